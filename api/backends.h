@@ -1,0 +1,30 @@
+#pragma once
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "render/renderer.h"
+
+namespace raylume {
+
+struct BackendDevices {
+    std::string backend;
+    std::vector<DeviceInfo> devices;
+    std::string error;  ///< Why there are none.
+};
+
+/// The names that `--backend` takes, apart from "auto".
+std::vector<std::string> backend_names();
+
+/// Asks every back end for its devices.
+std::vector<BackendDevices> list_devices();
+
+struct OpenedRenderer {
+    std::unique_ptr<Renderer> renderer;
+    std::vector<std::string> passed_over;  ///< For "auto": each faster back end, and why it was not taken.
+};
+
+/// A named back end that cannot run is a DeviceError. "auto" takes the fastest that works.
+OpenedRenderer open_renderer(const DeviceRequest& request);
+
+}  // namespace raylume

@@ -1,0 +1,45 @@
+# Enables CUDA when nvcc is on PATH or in the toolkit's usual folder, and picks what to compile for.
+if(NOT RAYLUME_CUDA)
+    unset(CMAKE_CUDA_COMPILER CACHE)
+    return()
+endif()
+
+find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_PATH ENV CUDA_HOME PATH_SUFFIXES bin PATHS /usr/local/cuda /opt/cuda)
+if(NOT CMAKE_CUDA_COMPILER)
+    message(STATUS "nvcc was not found: building without the CUDA back end")
+    return()
+endif()
+
+if(NOT CMAKE_CUDA_ARCHITECTURES)
+    execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE listed)
+    string(REGEX MATCHALL "[0-9]+" supported "${listed}")
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                    OUTPUT_VARIABLE listed RESULT_VARIABLE query_failed ERROR_QUIET)
+    string(REGEX MATCHALL "[0-9]+\\.[0-9]" at_hand "${listed}")
+    string(REPLACE "." "" at_hand "${at_hand}")
+
+    set(chosen "")
+    set(portable "")
+    foreach(architecture IN LISTS supported)
+        if(NOT query_failed AND architecture IN_LIST at_hand)
+            list(APPEND chosen ${architecture})
+        endif()
+        # Machine code runs on every later minor version, so the first of each generation covers it.
+        if(architecture EQUAL 75 OR (architecture GREATER 75 AND architecture MATCHES "0$"))
+            list(APPEND portable ${architecture})
+        endif()
+    endforeach()
+    if(NOT chosen)
+        list(SORT portable COMPARE NATURAL)
+        list(POP_BACK portable newest)
+        list(TRANSFORM portable APPEND -real)
+        set(chosen ${portable} ${newest})  # A bare number adds PTX, for GPUs still to come.
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES ${chosen} CACHE STRING "GPU architectures to compile for")
+endif()
+
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+message(STATUS "CUDA back end for: ${CMAKE_CUDA_ARCHITECTURES}")

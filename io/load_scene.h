@@ -1,0 +1,29 @@
+#pragma once
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "scene/progress.h"
+#include "scene/scene.h"
+
+namespace raylume {
+
+struct LoadRequest {
+    OpenOptions options;  ///< For the data files among the inputs.
+    double aspect = 1;    ///< Width over height of the picture that a default camera is fitted to.
+};
+
+struct LoadedScene {
+    Scene scene;
+    std::vector<std::string> warnings;  ///< Each names its file.
+};
+
+/// Makes one scene of scene files, data files, folders and "builtin:NAME", choosing whatever they leave open.
+/// Any thread may call it. Throws FileError or Cancelled.
+LoadedScene load_scene(std::span<const std::filesystem::path> inputs, const LoadRequest& request, Progress& progress);
+
+/// Writes a scene file with every default filled in. On failure an older file stays whole.
+void save_scene(const Scene& scene, const std::filesystem::path& path);
+
+}  // namespace raylume

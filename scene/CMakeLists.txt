@@ -1,0 +1,2 @@
+raylume_library(raylume_scene *.cpp)
+target_link_libraries(raylume_scene PUBLIC glm::glm fmt::fmt TBB::tbb Threads::Threads)

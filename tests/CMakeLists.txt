@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+raylume_library(raylume_test_support support/*.cpp)
+target_link_libraries(raylume_test_support PUBLIC raylume_scene GTest::gtest GTest::gmock rapidcheck)
+
+# raylume_tests(FOLDER LIBRARY...): the program FOLDER_tests, from the sources in that folder.
+function(raylume_tests folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    if(NOT sources)
+        return()
+    endif()
+    add_executable(${folder}_tests ${sources})
+    raylume_configure(${folder}_tests)
+    # The time goes into the code under test, and this halves the time to compile.
+    target_compile_options(${folder}_tests PRIVATE -O1)
+    target_link_libraries(${folder}_tests PRIVATE raylume_test_support GTest::gtest_main ${ARGN})
+    gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                         PROPERTIES TIMEOUT 300)
+endfunction()
+
+raylume_tests(scene raylume_scene)
+
+raylume_tests(io raylume_io)
+
+raylume_tests(render raylume_api)
