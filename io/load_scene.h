@@ -1,5 +1,6 @@
 #pragma once
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,8 +11,9 @@
 namespace raylume {
 
 struct LoadRequest {
-    OpenOptions options;  ///< For the data files among the inputs.
-    double aspect = 1;    ///< Width over height of the picture that a default camera is fitted to.
+    OpenOptions options;       ///< For the data files among the inputs.
+    double aspect = 1;         ///< Width over height of the picture that a default camera is fitted to.
+    std::optional<Mode> mode;  ///< Replaces the inputs' mode. Default transfer functions are chosen to suit it.
 };
 
 struct LoadedScene {

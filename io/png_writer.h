@@ -1,0 +1,15 @@
+#pragma once
+#include <filesystem>
+
+#include "io/output_file.h"
+#include "scene/image.h"
+
+namespace raylume {
+
+/// Writes an 8-bit PNG, with an alpha channel only if some pixel is not opaque. The caller commits the file.
+void write_png(const Image& image, OutputFile& file);
+
+/// Writes and commits. On failure an older file stays whole.
+void save_png(const Image& image, const std::filesystem::path& path);
+
+}  // namespace raylume

@@ -1,0 +1,57 @@
+#pragma once
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "scene/progress.h"
+#include "scene/volume.h"
+
+namespace raylume {
+
+/// How the finite values of one channel and frame are distributed, after slope and intercept.
+/// Exact for a small volume; of a large one it holds a share that is spread evenly through it.
+class ValueSample {
+public:
+    struct Entry {
+        double value = 0;
+        std::int64_t count = 0;
+    };
+
+    ValueSample() = default;
+    /// `entries` may come in any order, and may repeat a value.
+    explicit ValueSample(std::vector<Entry> entries);
+
+    /// Each value once, in ascending order.
+    [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
+    [[nodiscard]] bool empty() const { return entries_.empty(); }
+    [[nodiscard]] std::int64_t count() const { return count_; }
+
+    /// These three are 0 for an empty sample.
+    [[nodiscard]] double min() const { return empty() ? 0 : entries_.front().value; }
+    [[nodiscard]] double max() const { return empty() ? 0 : entries_.back().value; }
+    [[nodiscard]] double quantile(double fraction) const;
+
+    /// The share of the sample, from 0 to 1, that lies in [low, high].
+    [[nodiscard]] double share(double low, double high) const;
+
+    /// The part of the sample that lies in [low, high].
+    [[nodiscard]] ValueSample within(double low, double high) const;
+
+    /// Counts in `bins` equal parts of [low, high]. Values outside are left out.
+    [[nodiscard]] std::vector<std::int64_t> histogram(double low, double high, int bins) const;
+
+private:
+    [[nodiscard]] std::span<const Entry> entries_within(double low, double high) const;
+
+    std::vector<Entry> entries_;
+    std::int64_t count_ = 0;
+};
+
+/// Samples a channel in a time that does not grow with the volume. Throws FileError or Cancelled.
+ValueSample sample_values(const VoxelSource& voxels, std::int64_t channel, std::int64_t frame, Progress& progress);
+
+/// Likewise for the luminance of three channels that hold red, green and blue.
+ValueSample sample_luminance(const VoxelSource& voxels, std::int64_t first_channel, std::int64_t frame,
+                             Progress& progress);
+
+}  // namespace raylume
