@@ -1,5 +1,9 @@
-raylume_library(raylume_io *.cpp)
+raylume_library(raylume_io *.cpp bulk/*.cpp formats/*.cpp)
 target_link_libraries(raylume_io PUBLIC raylume_scene)
 
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 target_link_libraries(raylume_io PRIVATE PkgConfig::spng nlohmann_json::nlohmann_json)
+
+find_package(BZip2 REQUIRED)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libisal libdeflate)
+target_link_libraries(raylume_io PRIVATE PkgConfig::codecs BZip2::BZip2 TBB::tbb)

@@ -1,0 +1,113 @@
+#include "io/formats/nrrd_header.h"
+
+#include <fmt/core.h>
+
+#include "io/bulk/header_text.h"
+#include "io/bulk/text_reader.h"
+#include "scene/error.h"
+
+namespace raylume {
+namespace {
+using namespace header_text;
+
+std::string field_key(std::string_view name) {
+    std::string key = lower(name);
+    std::erase_if(key, [](char letter) { return blanks.find(letter) != std::string_view::npos; });
+    return key == "centers" ? "centerings" : key;
+}
+
+std::string unescape(std::string_view text) {
+    std::string plain;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (text.substr(i, 2) == "\\n") {
+            plain += '\n';
+            ++i;
+        } else {
+            if (text.substr(i, 2) == "\\\\") ++i;
+            plain += text[i];
+        }
+    }
+    return plain;
+}
+
+bool starts_list(std::string_view value) {
+    const std::vector<std::string_view> words = split(value);
+    return !words.empty() && lower(words[0]) == "list" && (words.size() == 1 || to_integer(words[1]));
+}
+
+}  // namespace
+
+NrrdHeader::NrrdHeader(const std::filesystem::path& path) {
+    TextReader text(file_stream(path));
+    std::optional<std::string_view> line = text.line();
+    while (line && trim(*line).empty()) line = text.line();
+    if (!line || !lower(trim(*line)).starts_with("nrrd"))
+        throw Error("not an NRRD file: it does not start with 'NRRD'");
+    while ((line = text.line())) {
+        if (!trim(*line).empty()) {
+            add_line(*line);
+        } else if (!listing_ && field("encoding") && field("sizes") && field("type") && field("dimension") &&
+                   lower(path.extension().string()) != ".nhdr") {
+            break;  // Any earlier blank line cannot have been meant as the end.
+        }
+    }
+    length_ = text.offset();
+}
+
+void NrrdHeader::add_line(std::string_view line) {
+    if (listing_) {
+        listed_files_.emplace_back(trim(line));
+        return;
+    }
+    if (trim(line).starts_with('#')) return;
+    const std::size_t colon = line.find(':');
+    const std::size_t assignment = line.find(":=");
+    if (assignment != std::string_view::npos && assignment < line.find(": ")) {
+        values_[unescape(line.substr(0, assignment))] = unescape(line.substr(assignment + 2));
+    } else if (colon != std::string_view::npos) {
+        const std::string key = field_key(line.substr(0, colon));
+        const std::string_view value = trim(line.substr(colon + 1));
+        if (const auto [entry, added] = fields_.emplace(key, value); !added && entry->second != value) {
+            throw Error(fmt::format("the header gives {} twice", quote(line.substr(0, colon))));
+        }
+        listing_ = key == "datafile" && starts_list(value);
+    } else {
+        for (const char* name : {"type", "dimension", "sizes", "encoding"}) {
+            if (!field(name) && fields_.size() >= 3) {
+                throw Error(fmt::format("the header has no '{}' before the line {}", name, quote(line)));
+            }
+        }
+        throw Error(fmt::format("the header line {} is not 'field: value'", quote(line)));
+    }
+}
+
+std::optional<std::string_view> NrrdHeader::field(std::string_view name) const {
+    const auto found = fields_.find(field_key(name));
+    return found == fields_.end() ? std::nullopt : std::optional<std::string_view>(found->second);
+}
+
+std::string_view NrrdHeader::required(std::string_view name) const {
+    if (const auto text = field(name)) return *text;
+    throw Error(fmt::format("the header has no '{}'", name));
+}
+
+std::vector<std::string> NrrdHeader::items(std::string_view name) const {
+    std::vector<std::string> found;
+    for (std::string_view rest = field(name).value_or(""); !rest.empty(); rest = trim(rest)) {
+        const bool enclosed = rest[0] == '(' || rest[0] == '"';
+        std::size_t end = rest.find_first_of(rest[0] == '(' ? ")" : rest[0] == '"' ? "\"" : blanks, 1);
+        while (rest[0] == '"' && end != std::string_view::npos && rest[end - 1] == '\\') end = rest.find('"', end + 1);
+        if (enclosed && end == std::string_view::npos)
+            throw Error(fmt::format("'{}' has an unclosed {}", name, rest[0]));
+        found.emplace_back(enclosed ? rest.substr(1, end - 1) : rest.substr(0, end));
+        rest.remove_prefix(end == std::string_view::npos ? rest.size() : end + 1);
+    }
+    return found;
+}
+
+std::optional<std::string_view> NrrdHeader::value(std::string_view key) const {
+    const auto found = values_.find(key);
+    return found == values_.end() ? std::nullopt : std::optional<std::string_view>(found->second);
+}
+
+}  // namespace raylume

@@ -1,0 +1,106 @@
+#include "io/open_volume.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/bulk/checks.h"
+#include "io/bulk/data_files.h"
+#include "io/bulk/header_text.h"
+#include "io/formats/nrrd.h"
+#include "io/formats/raw.h"
+
+namespace raylume {
+namespace {
+
+// The first reader that recognises the content opens it, so those with a sure signature come first.
+constexpr VolumeReader readers[] = {
+    {"NRRD", ".nrrd .nhdr", is_nrrd, open_nrrd},
+    {"raw", ".raw .bin .dat .vol", is_named_raw, open_raw},
+};
+
+bool has_extension(const VolumeReader& reader, const Probe& probe) {
+    return std::ranges::count(header_text::split(reader.extensions), probe.extension) > 0;
+}
+
+template <typename Predicate>
+const VolumeReader* find_reader(Predicate accepts) {
+    const auto* const found = std::ranges::find_if(readers, accepts);
+    return found == std::end(readers) ? nullptr : found;
+}
+
+/// People also pick the data file of a detached header.
+std::optional<std::filesystem::path> header_beside(const Probe& probe) {
+    if (probe.extension != ".raw" && probe.extension != ".zraw") return std::nullopt;
+    const auto nrrd = find_beside(probe.path, probe.stem() + ".nhdr");
+    return nrrd ? nrrd : find_beside(probe.path, probe.stem() + ".mhd");
+}
+
+[[noreturn]] void refuse_unknown(const Probe& probe) {
+    if (probe.folder) throw Error("the folder holds no DICOM series, image stack or Zarr image");
+    std::vector<std::string_view> names;
+    for (const VolumeReader& reader : readers) names.push_back(reader.name);
+    throw Error(
+        fmt::format("the format is none of {}. If it has no header, give --raw WxHxD:TYPE", fmt::join(names, ", ")));
+}
+
+std::shared_ptr<const VoxelSource> open_as_stored(const Probe& probe, const OpenOptions& options, Progress& progress) {
+    const VolumeReader* reader = find_reader([&](const VolumeReader& each) { return each.recognises(probe); });
+    // Voxels can look like a header by chance, so a stated layout yields only to content and name together.
+    if (options.raw && !probe.folder && (reader == nullptr || !has_extension(*reader, probe))) {
+        return open_raw(probe, options, progress);
+    }
+    if (!options.raw && !probe.folder && (reader == nullptr || reader->open == open_raw)) {
+        if (const auto header = header_beside(probe)) return open_as_stored(Probe(*header), options, progress);
+    }
+    if (reader == nullptr) reader = find_reader([&](const VolumeReader& each) { return has_extension(each, probe); });
+    if (reader == nullptr) refuse_unknown(probe);
+    return reader->open(probe, options, progress);
+}
+
+/// Another source with a new voxel size. Its directions and the centre of its first voxel stay.
+class RespacedVolume final : public VoxelSource {
+public:
+    RespacedVolume(std::shared_ptr<const VoxelSource> source, const glm::dvec3& spacing)
+        : source_(std::move(source)), info_(source_->info()) {
+        for (int axis = 0; axis < 3; ++axis) {
+            if (!(spacing[axis] > 0 && std::isfinite(spacing[axis]))) throw Error("the spacing must be above zero");
+            glm::dvec4& step = info_.index_to_world[axis];
+            step = step / glm::length(step) * spacing[axis];
+        }
+        info_.spacing_known = true;
+        check_volume_info(info_);
+    }
+
+    [[nodiscard]] const VolumeInfo& info() const override { return info_; }
+    void read(const VoxelRegion& region, std::span<std::byte> out) const override { source_->read(region, out); }
+
+private:
+    std::shared_ptr<const VoxelSource> source_;
+    VolumeInfo info_;
+};
+
+}  // namespace
+
+std::shared_ptr<const VoxelSource> open_volume(const std::filesystem::path& path, const OpenOptions& options,
+                                               Progress& progress) {
+    try {
+        progress.throw_if_cancelled();
+        std::shared_ptr<const VoxelSource> source = open_as_stored(Probe(path), options, progress);
+        check_volume_info(source->info());
+        if (options.spacing) return std::make_shared<RespacedVolume>(std::move(source), *options.spacing);
+        return source;
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const FileError& error) {
+        if (std::string_view(error.what()).starts_with(path.string())) throw;
+        throw FileError(path, error.what());  // A data file failed: name the header too.
+    } catch (const std::bad_alloc&) {
+        throw FileError(path, "there is not enough memory to read it");
+    } catch (const std::exception& error) {
+        throw FileError(path, error.what());
+    }
+}
+
+}  // namespace raylume
