@@ -1,24 +1,27 @@
 #pragma once
 #include <vector>
 
+#include "scene/default_camera.h"
 #include "scene/progress.h"
 #include "scene/scene.h"
 
 namespace raylume {
 
-/// Chooses the layer's transfer function, shading and iso value from its voxels, to suit `mode`. Looks only at a
-/// sample, so its time does not grow with the volume. Throws FileError or Cancelled.
+/// Chooses the layer's transfer function, shading and iso value from its voxels, to suit `mode`. Except in a label
+/// map it looks only at a sample of them. Throws FileError or Cancelled.
 Layer with_default_look(Layer layer, Mode mode, Progress& progress);
+
+/// Likewise, and also chooses the kind: the file's own, or `labels` where the values look like a label map.
+Layer with_default_kind_and_look(Layer layer, Mode mode, Progress& progress);
+
+/// The kind that the file gives a channel. In an RGB file, only a layer on the first channel shows all three.
+VolumeKind default_kind(const VolumeInfo& info, std::int64_t channel);
 
 /// The layers that show a whole file: one for each channel, or one for red, green and blue together.
 /// `file` gives the path, the options and the voxels. Throws FileError or Cancelled.
 std::vector<Layer> default_layers(const Layer& file, Mode mode, Progress& progress);
 
-/// The value at which a transfer function is half way to its greatest opacity.
+/// The first value at which a transfer function is half way between its least and its greatest opacity.
 double default_iso(const TransferFunction& transfer);
-
-/// Sees all of the scene in a picture whose width is `aspect` times its height: a patient from the front with the
-/// head up, and a thin volume face on.
-Camera default_camera(const Scene& scene, double aspect);
 
 }  // namespace raylume

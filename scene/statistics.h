@@ -1,8 +1,6 @@
 #pragma once
 #include <cstdint>
 #include <glm/vec3.hpp>
-#include <span>
-#include <vector>
 
 #include "scene/progress.h"
 #include "scene/volume.h"

@@ -18,8 +18,8 @@ public:
     };
 
     ValueSample() = default;
-    /// `entries` may come in any order, and may repeat a value.
-    explicit ValueSample(std::vector<Entry> entries);
+    /// `runs` are stretches of neighbouring voxels that have one value, in the order in which they were read.
+    explicit ValueSample(std::vector<Entry> runs);
 
     /// Each value once, in ascending order.
     [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
@@ -30,6 +30,12 @@ public:
     [[nodiscard]] double min() const { return empty() ? 0 : entries_.front().value; }
     [[nodiscard]] double max() const { return empty() ? 0 : entries_.back().value; }
     [[nodiscard]] double quantile(double fraction) const;
+
+    /// The value that most voxels have, and how many they are.
+    [[nodiscard]] Entry commonest() const;
+
+    /// Among voxels that are not zero, the share that repeat the voxel before them: near 1 in a label map.
+    [[nodiscard]] double evenness() const { return evenness_; }
 
     /// The share of the sample, from 0 to 1, that lies in [low, high].
     [[nodiscard]] double share(double low, double high) const;
@@ -45,13 +51,18 @@ private:
 
     std::vector<Entry> entries_;
     std::int64_t count_ = 0;
+    double evenness_ = 0;
 };
 
-/// Samples a channel in a time that does not grow with the volume. Throws FileError or Cancelled.
+/// Samples a channel in a time that does not grow with the volume, unless next to nothing turns up: it then looks
+/// closer, if need be at every voxel. Throws FileError or Cancelled.
 ValueSample sample_values(const VoxelSource& voxels, std::int64_t channel, std::int64_t frame, Progress& progress);
 
 /// Likewise for the luminance of three channels that hold red, green and blue.
 ValueSample sample_luminance(const VoxelSource& voxels, std::int64_t first_channel, std::int64_t frame,
                              Progress& progress);
+
+/// Counts every voxel of a channel. Meant for label maps: its memory grows with the number of distinct values.
+ValueSample count_values(const VoxelSource& voxels, std::int64_t channel, std::int64_t frame, Progress& progress);
 
 }  // namespace raylume

@@ -1,0 +1,112 @@
+#include "scene/default_camera.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/trigonometric.hpp>
+
+namespace raylume {
+namespace {
+
+constexpr std::int64_t most_flat_slices = 8;
+constexpr std::int64_t least_flat_ratio = 8;  // Of width to depth, in voxels.
+constexpr double greatest_slab_ratio = 0.4;   // Of depth to width, in the world.
+constexpr double margin = 1.04;
+constexpr double turn_degrees = 25;
+constexpr double rise_degrees = 12;
+
+/// Looks along `axis`, with the picture the way round that its users know.
+Camera facing(const VolumeInfo& info, int axis) {
+    const auto direction = [&](int along) { return glm::normalize(glm::dvec3(info.index_to_world[along])); };
+    const glm::dvec3 across = direction(axis == 0 ? 1 : 0);
+    const glm::dvec3 down = direction(axis == 2 ? 1 : 2);
+    const glm::dvec3 backward = glm::normalize(glm::cross(down, across));
+    if (!info.anatomical) return {.position = backward, .up = -down};
+
+    // As radiologists do: from the front, the feet or the left, with the head or else the face up.
+    const glm::dvec3 viewer(0.8, -1, -0.9);
+    const glm::dvec3 top(0, -0.5, 1);
+    const auto towards = [](const glm::dvec3& line, const glm::dvec3& goal) {
+        return glm::dot(line, goal) < 0 ? -line : line;
+    };
+    const bool upright = std::abs(glm::dot(down, top)) >= std::abs(glm::dot(across, top));
+    return {.position = towards(backward, viewer), .up = towards(upright ? down : across, top)};
+}
+
+/// Shows three sides of a box in place of one.
+Camera turned_a_little(Camera camera) {
+    const glm::dvec3 up = camera.up;
+    camera = orbited(camera, up, glm::radians(turn_degrees));
+    camera = orbited(camera, glm::dvec3(camera.inverse_view()[0]), -glm::radians(rise_degrees));
+    camera.up = up;
+    return camera;
+}
+
+Camera view_of(const VolumeInfo& info) {
+    if (const std::optional<int> axis = flat_axis(info)) {
+        Camera camera = facing(info, *axis);
+        camera.height = 1;
+        return camera;
+    }
+    const glm::dvec3 lengths = info.spacing() * glm::dvec3(info.size[0], info.size[1], info.size[2]);
+    const bool slab = lengths.z < greatest_slab_ratio * std::min(lengths.x, lengths.y);
+    return turned_a_little(slab ? facing(info, 2) : Camera{});
+}
+
+/// The corners of each visible volume, and of a box around each group of spheres.
+std::vector<glm::dvec3> corners_of(const Scene& scene) {
+    std::vector<glm::dvec3> corners;
+    const auto add = [&](const Box& box, const glm::dmat4& to_world) {
+        for (unsigned corner = 0; corner < 8 && !box.empty(); ++corner) {
+            const glm::bvec3 upper((corner & 1U) != 0, (corner & 2U) != 0, (corner & 4U) != 0);
+            corners.emplace_back(to_world * glm::dvec4(glm::mix(box.low, box.high, upper), 1));
+        }
+    };
+    for (const Layer& layer : scene.volumes) {
+        const VolumeInfo& info = layer.voxels->info();
+        const glm::dvec3 size(info.size[0], info.size[1], info.size[2]);
+        if (layer.visible) add({glm::dvec3(-0.5), size - 0.5}, info.index_to_world);
+    }
+    for (const SphereGroup& group : scene.spheres) add(bounds(group), glm::dmat4(1));
+    return corners;
+}
+
+/// Closer than fitted(), which leaves room for a view from any side.
+Camera filling_the_picture(Camera camera, const Scene& scene, double aspect) {
+    camera = fitted(camera, bounds(scene), aspect);
+    const glm::dmat3 axes(camera.inverse_view());
+    const double slope = std::tan(glm::radians(camera.fov) / 2);
+    double half_height = 0;
+    double distance = 0;
+    for (const glm::dvec3& corner : corners_of(scene)) {
+        const glm::dvec3 seen = (corner - camera.target) * axes;
+        const double reach = margin * std::max(std::abs(seen.x) / aspect, std::abs(seen.y));
+        half_height = std::max(half_height, reach);
+        distance = std::max(distance, seen.z + reach / slope);
+    }
+    if (!(half_height > 0)) return camera;
+    if (camera.height) {
+        camera.height = 2 * half_height;
+    } else {
+        camera.position = camera.target + axes[2] * distance;
+    }
+    return camera;
+}
+
+}  // namespace
+
+std::optional<int> flat_axis(const VolumeInfo& info) {
+    for (const int axis : {2, 1, 0}) {
+        const auto along = [&](int turn) { return info.size.at(static_cast<std::size_t>((axis + turn) % 3)); };
+        const bool few = along(0) <= most_flat_slices && std::min(along(1), along(2)) >= least_flat_ratio * along(0);
+        if (along(0) == 1 || few) return axis;
+    }
+    return std::nullopt;
+}
+
+Camera default_camera(const Scene& scene, double aspect) {
+    const auto first = std::ranges::find_if(scene.volumes, &Layer::visible);
+    const Camera view = first == scene.volumes.end() ? turned_a_little({}) : view_of(first->voxels->info());
+    return filling_the_picture(view, scene, aspect);
+}
+
+}  // namespace raylume

@@ -1,0 +1,228 @@
+#include "scene/default_look.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "scene/value_levels.h"
+
+namespace raylume {
+namespace {
+
+using Points = std::vector<TransferPoint>;
+
+/// Opacities below are those of a slab this share of the volume's diagonal, so they hold in any unit of length.
+constexpr double unit_per_diagonal = 1.0 / 200;
+
+constexpr std::int64_t most_default_channels = 32;
+constexpr std::size_t most_label_points = 4096;
+constexpr glm::dvec3 white{1};
+constexpr glm::dvec3 ivory{0.96, 0.89, 0.78};
+
+bool is_projection(Mode mode) { return mode == Mode::mip || mode == Mode::minip || mode == Mode::average; }
+
+glm::dvec3 lengths_of(const VolumeInfo& info) {
+    return info.spacing() * glm::dvec3(info.size[0], info.size[1], info.size[2]);
+}
+
+/// The file's colour for the layer's channel, or one that tells it from the others. A lone channel needs none.
+std::optional<glm::dvec3> channel_colour(const Layer& layer) {
+    constexpr std::array<glm::dvec3, 8> palette{{{0.2, 1, 0.3},
+                                                 {1, 0.25, 0.9},
+                                                 {0.25, 0.6, 1},
+                                                 {1, 0.8, 0.15},
+                                                 {1, 0.3, 0.2},
+                                                 {0.2, 1, 0.95},
+                                                 {0.65, 0.45, 1},
+                                                 {0.9, 0.9, 0.9}}};
+    const VolumeInfo& info = layer.voxels->info();
+    const auto channel = static_cast<std::size_t>(layer.channel);
+    if (layer.kind == VolumeKind::rgb) return std::nullopt;
+    if (channel < info.channel_info.size()) {
+        const std::optional<glm::dvec3>& given = info.channel_info[channel].colour;
+        if (given && *given != glm::dvec3(0)) return given;
+    }
+    if (info.channels == 1) return std::nullopt;
+    return palette.at(channel % palette.size());
+}
+
+/// Steps of the golden ratio round the hues keep neighbouring labels far apart.
+glm::dvec3 label_colour(double label) {
+    const double hue = glm::fract(std::fmod(label, 1e6) * 0.6180339887498949 + 0.4);
+    const double shade = glm::fract(std::fmod(label, 1e6) * 0.4142135623730951);
+    const glm::dvec3 pure =
+        glm::clamp(glm::abs(glm::fract(hue + glm::dvec3(0, 2, 1) / 3.0) * 6.0 - 3.0) - 1.0, 0.0, 1.0);
+    return glm::mix(white, pure, 0.45 + 0.3 * shade) * (0.98 - 0.13 * shade);
+}
+
+Points label_points(const Layer& layer, Progress& progress) {
+    const ValueSample present = count_values(*layer.voxels, layer.channel, layer.frame, progress);
+    const std::span<const ValueSample::Entry> labels = present.entries();
+    // Past the limit, labels between two points take a colour between theirs.
+    const std::size_t stride = labels.size() / most_label_points + 1;
+    std::map<double, glm::dvec3> colours;
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+        const bool beside_zero =
+            (i > 0 && labels[i - 1].value <= 0) != (i + 1 < labels.size() && labels[i + 1].value < 0);
+        if (i % stride == 0 || beside_zero) colours[labels[i].value] = label_colour(labels[i].value);
+    }
+    for (const LabelInfo& label : layer.voxels->info().labels) {
+        const auto value = static_cast<double>(label.value);
+        if (label.channel == layer.channel) colours[value] = label.colour.value_or(label_colour(value));
+    }
+    colours[0] = glm::dvec3(0);
+
+    Points points;
+    for (const auto& [value, colour] : colours) points.push_back({value, colour, value == 0 ? 0 : 0.95});
+    return points;
+}
+
+/// Brightness in proportion to the value, as in a photograph.
+Points picture_points(const Layer& layer, const ValueSample& sample, Mode mode) {
+    const glm::dvec3 colour = channel_colour(layer).value_or(white);
+    if (layer.kind == VolumeKind::rgb) return {{sample.min(), colour, 1}};
+    const ValueSample trimmed = without_outliers(sample);
+    const ValueLevels levels = find_levels(sample, false);
+    double low = std::min(trimmed.quantile(0.01), levels.background);
+    double high = levels.peak;
+    if (!flat_axis(layer.voxels->info())) {
+        if (mode == Mode::mip) {
+            low = levels.background;
+            high = trimmed.within(levels.threshold, trimmed.max()).quantile(0.999);
+        } else if (mode == Mode::minip) {
+            high = levels.object;
+        } else {
+            // The longest path through the objects is about the cube root of their share of the volume.
+            high =
+                std::lerp(levels.background, levels.object, std::cbrt(trimmed.share(levels.threshold, trimmed.max())));
+        }
+    }
+    return {{low, colour, 0}, {high, colour, 1}};
+}
+
+/// Bone and contrast agent stand solid in a faint body.
+Points ct_points() {
+    return {{-500, {0.85, 0.55, 0.4}, 0},    {-300, {0.9, 0.62, 0.48}, 0.012}, {-120, {0.9, 0.65, 0.45}, 0.001},
+            {20, {0.7, 0.2, 0.15}, 0.002},   {110, {0.75, 0.15, 0.1}, 0.012},  {170, {0.9, 0.4, 0.25}, 0.25},
+            {260, {0.96, 0.85, 0.68}, 0.75}, {700, {1, 0.98, 0.92}, 0.95}};
+}
+
+/// A solid, lit object inside a thin haze of what nearly belongs to it.
+Points solid_points(const ValueLevels& levels) {
+    return {{std::lerp(levels.background, levels.threshold, 0.6), {0.55, 0.16, 0.12}, 0},
+            {levels.threshold, {0.85, 0.45, 0.3}, 0.08},
+            {std::lerp(levels.threshold, levels.object, 0.6), {0.97, 0.78, 0.6}, 0.6},
+            {levels.peak, {1, 0.98, 0.9}, 0.9}};
+}
+
+/// Stained structures glow in their channel's colour, and other channels show through them.
+Points glowing_points(const ValueLevels& levels, const glm::dvec3& colour) {
+    return {{std::lerp(levels.background, levels.threshold, 0.6), colour * 0.3, 0},
+            {levels.threshold, colour * 0.55, 0.02},
+            {levels.object, colour * 0.9, 0.08},
+            {levels.peak, glm::mix(colour, white, 0.35), 0.5}};
+}
+
+/// Sets the points and the shading of a layer that holds at least two values and is seen as a solid.
+void choose_volume_look(Layer& layer, const ValueSample& sample) {
+    const VolumeInfo& info = layer.voxels->info();
+    const std::optional<glm::dvec3> colour = channel_colour(layer);
+    Points& points = layer.transfer.points;
+    layer.shading = true;
+
+    constexpr double least_bone_share = 0.001;
+    const bool ct = layer.kind == VolumeKind::scalar && (info.hounsfield || looks_like_ct(sample));
+    if (sample.entries().size() == 2) {
+        const glm::dvec3 surface = colour.value_or(ivory);
+        points = {{std::lerp(sample.min(), sample.max(), 0.25), surface, 0},
+                  {std::lerp(sample.min(), sample.max(), 0.75), surface, 0.99}};
+    } else if (ct && sample.share(200, sample.max()) > least_bone_share) {
+        points = ct_points();
+    } else {
+        // A cropped scan of a patient may be mostly tissue, and zero is what stands for nothing.
+        const bool may_be_dark = !info.anatomical && !colour && sample.commonest().value != 0 && sample.min() != 0;
+        const ValueLevels levels = find_levels(sample, may_be_dark);
+        points = colour ? glowing_points(levels, *colour) : solid_points(levels);
+        layer.shading = !colour;
+        if (levels.peak < levels.background) std::ranges::reverse(points);
+    }
+}
+
+/// `sample` is not needed for a label map.
+Layer with_look(Layer layer, const ValueSample& sample, Mode mode, Progress& progress) {
+    const VolumeInfo& info = layer.voxels->info();
+    const std::optional<int> flat = flat_axis(info);
+    layer.transfer = {.unit = flat ? lengths_of(info)[*flat] : glm::length(lengths_of(info)) * unit_per_diagonal};
+    layer.shading = false;
+    if (layer.kind == VolumeKind::labels) {
+        layer.transfer.points = label_points(layer, progress);
+        layer.shading = !flat;
+    } else if (sample.entries().size() < 2) {
+        // An unused channel must not veil the others.
+        const bool unused = info.channels > 1 && layer.kind != VolumeKind::rgb && sample.min() == 0;
+        const double opacity = flat || is_projection(mode) ? 0.6 : 0.01;
+        layer.transfer.points = {{sample.min(), channel_colour(layer).value_or(ivory), unused ? 0 : opacity}};
+    } else if (flat || is_projection(mode)) {
+        layer.transfer.points = picture_points(layer, sample, mode);
+    } else {
+        choose_volume_look(layer, sample);
+    }
+    layer.iso = default_iso(layer.transfer);
+    return layer;
+}
+
+ValueSample sample_of(const Layer& layer, Progress& progress) {
+    if (layer.kind == VolumeKind::labels) return {};
+    const auto sample = layer.kind == VolumeKind::rgb ? sample_luminance : sample_values;
+    return sample(*layer.voxels, layer.channel, layer.frame, progress);
+}
+
+}  // namespace
+
+Layer with_default_look(Layer layer, Mode mode, Progress& progress) {
+    const ValueSample sample = sample_of(layer, progress);
+    return with_look(std::move(layer), sample, mode, progress);
+}
+
+Layer with_default_kind_and_look(Layer layer, Mode mode, Progress& progress) {
+    layer.kind = default_kind(layer.voxels->info(), layer.channel);
+    const ValueSample sample = sample_of(layer, progress);
+    const bool lone_scalar = layer.kind == VolumeKind::scalar && layer.voxels->info().channels == 1;
+    if (lone_scalar && looks_like_labels(sample)) layer.kind = VolumeKind::labels;
+    return with_look(std::move(layer), sample, mode, progress);
+}
+
+VolumeKind default_kind(const VolumeInfo& info, std::int64_t channel) {
+    return info.kind == VolumeKind::rgb && channel != 0 ? VolumeKind::scalar : info.kind;
+}
+
+std::vector<Layer> default_layers(const Layer& file, Mode mode, Progress& progress) {
+    const VolumeInfo& info = file.voxels->info();
+    const std::int64_t count = info.kind == VolumeKind::rgb ? 1 : std::min(info.channels, most_default_channels);
+    std::vector<Layer> layers;
+    for (std::int64_t channel = 0; channel < count; ++channel) {
+        Layer layer = file;
+        layer.channel = channel;
+        layers.push_back(with_default_kind_and_look(std::move(layer), mode, progress));
+    }
+    return layers;
+}
+
+double default_iso(const TransferFunction& transfer) {
+    const Points& points = transfer.points;
+    if (points.empty()) return 0;
+    const auto [clearest, densest] = std::ranges::minmax(points, {}, &TransferPoint::opacity);
+    const double half = std::midpoint(clearest.opacity, densest.opacity);
+    const auto crossing = std::ranges::adjacent_find(points, [&](const TransferPoint& a, const TransferPoint& b) {
+        return (a.opacity < half) != (b.opacity < half);
+    });
+    double place = std::midpoint(points.front().value, points.back().value);
+    if (crossing != points.end()) {
+        const TransferPoint& next = *(crossing + 1);
+        place = std::lerp(crossing->value, next.value, (half - crossing->opacity) / (next.opacity - crossing->opacity));
+    }
+    return transfer.scale != 0 ? place / transfer.scale + transfer.offset : place;
+}
+
+}  // namespace raylume
