@@ -1,0 +1,53 @@
+#include "io/inputs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <locale>
+
+#include "io/builtins.h"
+#include "io/open_volume.h"
+
+namespace raylume {
+
+namespace fs = std::filesystem;
+
+bool is_scene_input(const fs::path& input) {
+    if (is_builtin(input)) return input == builtin_spheres_name;
+    std::string name = input.filename().string();
+    for (char& letter : name) letter = std::tolower(letter, std::locale::classic());
+    return name.ends_with(".json") && name != "zarr.json";
+}
+
+std::shared_ptr<const VoxelSource> open_volume_input(const fs::path& input, const OpenOptions& options,
+                                                     Progress& progress) {
+    return is_builtin(input) ? builtin_volume(input, options) : open_volume(input, options, progress);
+}
+
+fs::path resolved(const fs::path& input) {
+    if (is_builtin(input)) return input;
+    std::error_code failure;
+    const fs::path whole = fs::absolute(input, failure);
+    const fs::path folder = failure ? fs::path() : fs::weakly_canonical(whole.parent_path(), failure);
+    if (failure) throw FileError(input, failure.message());
+    const fs::path path = (folder / whole.filename()).lexically_normal();
+    return path.has_filename() ? path : path.parent_path();
+}
+
+void OpenedVolumes::open(Layer& layer) {
+    const fs::path as_given = layer.path;
+    layer.path = resolved(as_given);
+    const auto same = std::ranges::find_if(
+        opened_, [&](const Layer& other) { return other.path == layer.path && other.options == layer.options; });
+    if (same != opened_.end()) {
+        layer.voxels = same->voxels;
+        return;
+    }
+    layer.voxels = open_volume_input(as_given, layer.options, progress_);
+    opened_.push_back(layer);
+    for (const std::string& note : layer.voxels->info().notes) {
+        warnings_.push_back(fmt::format("{}: {}", as_given.string(), note));
+    }
+}
+
+}  // namespace raylume

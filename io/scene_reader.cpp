@@ -1,0 +1,288 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <limits>
+
+#include "io/builtins.h"
+#include "io/json_field.h"
+#include "io/raw_layout.h"
+#include "io/scene_file.h"
+#include "scene/default_look.h"
+#include "scene/error.h"
+
+namespace raylume {
+namespace {
+
+constexpr std::size_t most_layers = 256;
+constexpr std::size_t most_sphere_groups = 1 << 16;
+constexpr std::size_t most_transfer_points = 1 << 17;
+constexpr double shortest_step = 0.001;
+constexpr double longest_step = 1000;
+
+/// Leaves room to square and sum coordinates.
+constexpr double farthest = 1e100;
+
+/// Replaces `setting` if the object has the key. `how` is a member of JsonField or a function of one.
+template <typename Setting, typename How>
+void read_optional(const JsonField& object, std::string_view key, Setting& setting, How how) {
+    if (const std::optional<JsonField> field = object.find(key)) setting = std::invoke(how, *field);
+}
+
+std::vector<JsonField> list_at(const JsonField& object, std::string_view key, std::size_t most_items) {
+    const std::optional<JsonField> field = object.find(key);
+    return field ? field->list(most_items) : std::vector<JsonField>();
+}
+
+double any_number(const JsonField& field) { return field.number(); }
+
+glm::dvec3 colour_of(std::span<const JsonField> parts) {
+    return {parts[0].number(0, 1), parts[1].number(0, 1), parts[2].number(0, 1)};
+}
+
+glm::dvec3 point_of(std::span<const JsonField> parts) {
+    const auto coordinate = [&](std::size_t axis) { return parts[axis].number(-farthest, farthest); };
+    return {coordinate(0), coordinate(1), coordinate(2)};
+}
+
+glm::dvec3 read_point(const JsonField& field) { return point_of(field.tuple(3, "[x, y, z]")); }
+
+glm::dvec3 read_direction(const JsonField& field) {
+    const glm::dvec3 direction = read_point(field);
+    if (glm::length(direction) == 0) field.expected("a direction");
+    return direction;
+}
+
+double read_length(const JsonField& field) {
+    if (field.positive() > farthest) field.expected(fmt::format("at most {}", farthest));
+    return field.positive();
+}
+
+void check_version(const JsonField& root) {
+    const JsonField field = root.at("version");
+    if (field.number() > static_cast<double>(scene_version)) {
+        field.fail(fmt::format("is {}, but this raylume reads scenes up to version {}: a newer raylume wrote the file",
+                               field.number(), scene_version));
+    }
+    if (field.number() != static_cast<double>(scene_version)) field.expected(std::to_string(scene_version));
+}
+
+Mode read_mode(const JsonField& field) {
+    if (field.text() == "path") field.fail("is \"path\", but this version has no path tracer");
+    return static_cast<Mode>(field.choice(mode_names));
+}
+
+/// The parts of a camera that a file gives.
+struct CameraKeys {
+    std::optional<glm::dvec3> position;
+    std::optional<glm::dvec3> target;
+    std::optional<glm::dvec3> up;
+    std::optional<double> fov;
+    std::optional<double> height;
+};
+
+CameraKeys read_camera_keys(const JsonField& field) {
+    field.warn_of_keys_other_than({"position", "target", "up", "fov", "height"});
+    CameraKeys keys;
+    read_optional(field, "position", keys.position, read_point);
+    read_optional(field, "target", keys.target, read_point);
+    read_optional(field, "up", keys.up, read_direction);
+    read_optional(field, "height", keys.height, read_length);
+    read_optional(field, "fov", keys.fov, &JsonField::positive);
+    if (keys.fov >= 180) field.at("fov").expected("below 180");
+    return keys;
+}
+
+Camera complete_camera(const JsonField& field, const CameraKeys& keys, const Scene& scene, double aspect) {
+    Camera camera = keys.position ? Camera{.position = *keys.position, .target = bounds(scene).centre()}
+                                  : default_camera(scene, aspect);
+    if (keys.fov) {
+        camera.fov = *keys.fov;
+        camera.height.reset();
+        if (!keys.position) camera = fitted(camera, bounds(scene), aspect);
+    }
+    if (keys.height) camera.height = keys.height;
+    camera.target = keys.target.value_or(camera.target);
+    camera.up = keys.up.value_or(camera.up);
+
+    const glm::dvec3 sight = camera.target - camera.position;
+    if (glm::length(sight) == 0) field.fail("has its position at its target, and so looks nowhere");
+    if (glm::length(glm::cross(glm::normalize(sight), glm::normalize(camera.up))) < 1e-12) {
+        if (keys.up) field.at("up").fail("lies along the line from the position to the target");
+        camera.up = camera.inverse_view()[1];
+    }
+    return camera;
+}
+
+ClipPlane read_clip_plane(const JsonField& field) {
+    field.warn_of_keys_other_than({"point", "normal"});
+    ClipPlane plane{.normal = read_direction(field.at("normal"))};
+    read_optional(field, "point", plane.point, read_point);
+    return plane;
+}
+
+std::vector<Sphere> read_sphere_list(const JsonField& field) {
+    std::vector<Sphere> spheres;
+    for (const JsonField& item : field.list(most_spheres)) {
+        const std::vector<JsonField> parts = item.tuple(7, "[x, y, z, radius, r, g, b]");
+        spheres.push_back({point_of(parts), read_length(parts[3]), colour_of(std::span(parts).subspan(4))});
+    }
+    return spheres;
+}
+
+RandomSpheres read_random_spheres(const JsonField& field) {
+    RandomSpheres random{.count = static_cast<std::int64_t>(field.at("random").whole(most_spheres))};
+    if (const auto seed = field.find("seed")) random.seed = seed->whole(std::numeric_limits<std::uint64_t>::max());
+    if (const auto radius = field.find("radius")) {
+        const std::vector<JsonField> ends = radius->tuple(2, "[least, greatest]");
+        random.least_radius = read_length(ends[0]);
+        random.greatest_radius = read_length(ends[1]);
+        if (random.least_radius > random.greatest_radius) radius->expected("[least, greatest]");
+    }
+    return random;
+}
+
+SphereGroup read_sphere_group(const JsonField& field) {
+    if (const auto path = field.find("path")) path->fail("names a file of atoms, which this version cannot read");
+    const std::optional<JsonField> list = field.find("list");
+    if (list.has_value() == field.find("random").has_value()) field.fail("must have either 'list' or 'random'");
+    if (list) {
+        field.warn_of_keys_other_than({"list"});
+        return read_sphere_list(*list);
+    }
+    field.warn_of_keys_other_than({"random", "seed", "radius"});
+    return read_random_spheres(field);
+}
+
+std::vector<TransferPoint> read_transfer_points(const JsonField& field) {
+    std::vector<TransferPoint> points;
+    for (const JsonField& item : field.list(most_transfer_points)) {
+        const std::vector<JsonField> parts = item.tuple(5, "[value, r, g, b, opacity]");
+        points.push_back({parts[0].number(), colour_of(std::span(parts).subspan(1)), parts[4].number(0, 1)});
+    }
+    std::ranges::stable_sort(points, {}, &TransferPoint::value);
+    return points;
+}
+
+Material read_material(const JsonField& field) {
+    field.warn_of_keys_other_than({"ambient", "diffuse", "specular", "shininess"});
+    Material material;
+    read_optional(field, "ambient", material.ambient, &JsonField::not_negative);
+    read_optional(field, "diffuse", material.diffuse, &JsonField::not_negative);
+    read_optional(field, "specular", material.specular, &JsonField::not_negative);
+    read_optional(field, "shininess", material.shininess, &JsonField::not_negative);
+    return material;
+}
+
+RawLayout read_raw_layout(const JsonField& field) {
+    const std::string text = field.text();
+    try {
+        return parse_raw_layout(text);
+    } catch (const Error& error) {
+        field.fail(fmt::format("is wrong: {}", error.what()));
+    }
+}
+
+glm::dvec3 read_spacing(const JsonField& field) {
+    const std::vector<JsonField> parts = field.tuple(3, "[x, y, z]");
+    return {read_length(parts[0]), read_length(parts[1]), read_length(parts[2])};
+}
+
+/// Reads what says which voxels a layer shows, and opens them.
+Layer open_layer(const JsonField& field, const std::filesystem::path& folder, OpenedVolumes& volumes) {
+    Layer layer;
+    const JsonField path = field.at("path");
+    layer.path = is_builtin(path.text()) ? std::filesystem::path(path.text()) : folder / path.text();
+    read_optional(field, "raw", layer.options.raw, read_raw_layout);
+    read_optional(field, "spacing", layer.options.spacing, read_spacing);
+    read_optional(field, "series", layer.options.series, &JsonField::text);
+    try {
+        volumes.open(layer);
+    } catch (const FileError& error) {
+        path.fail(fmt::format("cannot be opened: {}", error.what()));
+    }
+
+    const VolumeInfo& info = layer.voxels->info();
+    const auto index_below = [](std::int64_t count) {
+        return [count](const JsonField& index) {
+            return static_cast<std::int64_t>(index.whole(static_cast<std::uint64_t>(count - 1)));
+        };
+    };
+    read_optional(field, "channel", layer.channel, index_below(info.channels));
+    read_optional(field, "frame", layer.frame, index_below(info.frames));
+    layer.kind = default_kind(info, layer.channel);
+    if (const auto kind = field.find("kind")) {
+        layer.kind = static_cast<VolumeKind>(kind->choice(volume_kind_names));
+        if (layer.kind == VolumeKind::rgb && layer.channel + 3 > info.channels) {
+            kind->fail(fmt::format("is \"rgb\", which takes three channels from channel {} on, but the volume has {}",
+                                   layer.channel, info.channels));
+        }
+    }
+    return layer;
+}
+
+Layer read_layer(const JsonField& field, const std::filesystem::path& folder, Mode mode, const SceneLoading& loading) {
+    field.warn_of_keys_other_than({"path", "raw", "spacing", "series", "channel", "frame", "kind", "visible", "step",
+                                   "shading", "density", "brightness", "iso", "material", "transfer"});
+    Layer layer = open_layer(field, folder, loading.volumes);
+
+    const std::optional<JsonField> transfer = field.find("transfer");
+    if (const auto points = transfer ? transfer->find("points") : std::nullopt) {
+        layer.transfer = {read_transfer_points(*points), layer.voxels->info().smallest_spacing()};
+    } else {
+        const auto choose = field.find("kind") ? with_default_look : with_default_kind_and_look;
+        layer = choose(layer, mode, loading.progress);
+    }
+    if (transfer) {
+        transfer->warn_of_keys_other_than({"points", "unit", "offset", "scale"});
+        read_optional(*transfer, "unit", layer.transfer.unit, read_length);
+        read_optional(*transfer, "offset", layer.transfer.offset, any_number);
+        read_optional(*transfer, "scale", layer.transfer.scale, any_number);
+    }
+    layer.iso = default_iso(layer.transfer);
+
+    read_optional(field, "iso", layer.iso, any_number);
+    read_optional(field, "visible", layer.visible, &JsonField::boolean);
+    read_optional(field, "shading", layer.shading, &JsonField::boolean);
+    read_optional(field, "density", layer.density, &JsonField::not_negative);
+    read_optional(field, "brightness", layer.brightness, &JsonField::not_negative);
+    read_optional(field, "material", layer.material, read_material);
+    if (const auto step = field.find("step")) layer.step = step->number(shortest_step, longest_step);
+    return layer;
+}
+
+}  // namespace
+
+ScenePart read_scene(const std::filesystem::path& path, const SceneLoading& loading) {
+    const JsonFile file(path, loading.warnings);
+    const JsonField root = file.root();
+    check_version(root);
+    root.warn_of_keys_other_than({"version", "mode", "background", "camera", "volumes", "spheres", "clip"});
+
+    Scene scene;
+    read_optional(root, "mode", scene.mode, read_mode);
+    if (const auto background = root.find("background")) {
+        scene.background = colour_of(background->tuple(3, "[r, g, b] or null"));
+    }
+    for (const JsonField& plane : list_at(root, "clip", most_clip_planes)) scene.clip.push_back(read_clip_plane(plane));
+    for (const JsonField& group : list_at(root, "spheres", most_sphere_groups)) {
+        scene.spheres.push_back(read_sphere_group(group));
+    }
+    const std::optional<JsonField> camera = root.find("camera");
+    const CameraKeys camera_keys = camera ? read_camera_keys(*camera) : CameraKeys{};
+
+    // Volumes come last, so that a slip in the rest is reported before any long load.
+    std::size_t visible = 0;
+    for (const JsonField& volume : list_at(root, "volumes", most_layers)) {
+        scene.volumes.push_back(
+            read_layer(volume, resolved(path).parent_path(), loading.mode.value_or(scene.mode), loading));
+        if (scene.volumes.back().visible && ++visible > most_visible_layers) {
+            root.at("volumes").fail(fmt::format("has more than the limit of {} visible ones", most_visible_layers));
+        }
+    }
+    if (camera) scene.camera = complete_camera(*camera, camera_keys, scene, loading.aspect);
+    return {std::move(scene), root.find("mode").has_value(), camera.has_value()};
+}
+
+}  // namespace raylume

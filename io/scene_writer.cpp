@@ -1,0 +1,97 @@
+#include <nlohmann/json.hpp>
+
+#include "io/builtins.h"
+#include "io/json_text.h"
+#include "io/raw_layout.h"
+#include "io/scene_file.h"
+#include "scene/error.h"
+
+namespace raylume {
+namespace {
+
+Json camera_json(const Camera& camera) {
+    // An `up` along the line of sight would be refused when read; the one that is drawn with stands in for it.
+    const glm::dmat3 axes(camera.inverse_view());
+    const bool usable = glm::length(glm::cross(glm::normalize(camera.up), axes[2])) > 1e-11;
+    Json json{{"position", json_of(camera.position)},
+              {"target", json_of(camera.target)},
+              {"up", json_of(usable ? camera.up : axes[1])}};
+    if (camera.height) json["height"] = *camera.height;
+    if (!camera.height || camera.fov != Camera().fov) json["fov"] = camera.fov;
+    return json;
+}
+
+Json transfer_json(const TransferFunction& transfer) {
+    Json points = Json::array();
+    for (const auto& [value, colour, opacity] : transfer.points) {
+        points.push_back({value, colour.r, colour.g, colour.b, opacity});
+    }
+    return {{"unit", transfer.unit}, {"offset", transfer.offset}, {"scale", transfer.scale}, {"points", points}};
+}
+
+Json path_json(const std::filesystem::path& data, const std::filesystem::path& scene_file) {
+    if (is_builtin(data)) return data.string();
+    const std::filesystem::path relative = resolved(data).lexically_relative(resolved(scene_file).parent_path());
+    Json json = (is_builtin(relative) ? "." / relative : relative).generic_string();
+    if (Json::parse(json_text(json)) != json) {
+        throw FileError(scene_file, "cannot refer to " + data.string() + ", because that name is not UTF-8");
+    }
+    return json;
+}
+
+Json layer_json(const Layer& layer, const std::filesystem::path& scene_file) {
+    Json json{{"path", path_json(layer.path, scene_file)}};
+    if (layer.options.raw) json["raw"] = format_raw_layout(*layer.options.raw);
+    if (layer.options.spacing) json["spacing"] = json_of(*layer.options.spacing);
+    if (layer.options.series) json["series"] = *layer.options.series;
+    const Material& material = layer.material;
+    json.update({{"channel", layer.channel},
+                 {"frame", layer.frame},
+                 {"kind", volume_kind_names.at(static_cast<std::size_t>(layer.kind))},
+                 {"visible", layer.visible},
+                 {"step", layer.step},
+                 {"shading", layer.shading},
+                 {"density", layer.density},
+                 {"brightness", layer.brightness},
+                 {"iso", layer.iso},
+                 {"material",
+                  {{"ambient", material.ambient},
+                   {"diffuse", material.diffuse},
+                   {"specular", material.specular},
+                   {"shininess", material.shininess}}},
+                 {"transfer", transfer_json(layer.transfer)}});
+    return json;
+}
+
+Json spheres_json(const SphereGroup& group) {
+    if (const auto* random = std::get_if<RandomSpheres>(&group)) {
+        return {{"random", random->count},
+                {"seed", random->seed},
+                {"radius", {random->least_radius, random->greatest_radius}}};
+    }
+    Json list = Json::array();
+    for (const auto& [centre, radius, colour] : std::get<std::vector<Sphere>>(group)) {
+        list.push_back({centre.x, centre.y, centre.z, radius, colour.r, colour.g, colour.b});
+    }
+    return {{"list", std::move(list)}};
+}
+
+}  // namespace
+
+void write_scene(const Scene& scene, OutputFile& file) {
+    Json json{{"version", scene_version},
+              {"mode", mode_names.at(static_cast<std::size_t>(scene.mode))},
+              {"background", scene.background ? json_of(*scene.background) : Json()},
+              {"camera", camera_json(scene.camera)},
+              {"volumes", Json::array()},
+              {"spheres", Json::array()},
+              {"clip", Json::array()}};
+    for (const Layer& layer : scene.volumes) json["volumes"].push_back(layer_json(layer, file.path()));
+    for (const SphereGroup& group : scene.spheres) json["spheres"].push_back(spheres_json(group));
+    for (const ClipPlane& plane : scene.clip) {
+        json["clip"].push_back({{"point", json_of(plane.point)}, {"normal", json_of(plane.normal)}});
+    }
+    file.write(json_text(json));
+}
+
+}  // namespace raylume
