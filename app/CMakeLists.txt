@@ -1,0 +1,16 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
+add_executable(raylume ${sources})
+raylume_configure(raylume)
+target_link_libraries(raylume PRIVATE raylume_api raylume_io CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(raylume PRIVATE RAYLUME_VERSION="${PROJECT_VERSION}")
+# Parsing runs once and is large, so optimising it would only slow the build.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+file(GLOB viewer CONFIGURE_DEPENDS viewer/CMakeLists.txt)
+if(viewer)
+    add_subdirectory(viewer)
+    target_link_libraries(raylume PRIVATE raylume_viewer)
+    target_compile_definitions(raylume PRIVATE RAYLUME_WITH_VIEWER)
+endif()

@@ -1,0 +1,215 @@
+#include "app/command_line.h"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "app/commands/bench.h"
+#include "app/commands/devices.h"
+#include "app/commands/info.h"
+#include "app/commands/render.h"
+#include "app/flag_values.h"
+#include "app/terminal.h"
+#include "app/viewer/viewer.h"
+#include "io/raw_layout.h"
+
+namespace raylume {
+namespace {
+
+using Text = const std::string&;
+
+constexpr int most_samples = 1 << 16;
+constexpr int most_frames = 1'000'000;
+constexpr int most_devices = 1 << 16;
+constexpr double bytes_per_mib = 1 << 20;
+
+/// Adds a flag that takes one value. `take` throws Error if the value is wrong.
+CLI::Option* add_value(CLI::App& app, Text names, Text value, Text help, const std::function<void(Text)>& take) {
+    const auto take_or_refuse = [names, take](Text text) {
+        try {
+            take(text);
+        } catch (const Error& error) {
+            throw UsageError(fmt::format("{}: {}", names.substr(0, names.find(',')), error.what()));
+        }
+    };
+    return app.add_option_function<std::string>(names, take_or_refuse, help)->type_name(value)->take_last();
+}
+
+CLI::Option* add_inputs(CLI::App& app, std::vector<std::filesystem::path>& inputs) {
+    // Each word is taken whole: a list option would split "[a,b]".
+    const auto take = [&inputs](const CLI::results_t& words) {
+        inputs.assign(words.begin(), words.end());
+        return true;
+    };
+    return app.add_option("INPUT", take, "Scenes (.json), data files, folders or builtin:NAME")
+        ->expected(1, -1)
+        ->type_name("");
+}
+
+void add_json_flag(CLI::App& app, bool& json) { app.add_flag("--json", json, "Print one JSON value"); }
+
+void add_open_flags(CLI::App& app, OpenOptions& open) {
+    add_value(app, "--raw", "WxHxD:TYPE[:le|be]", "The layout of a file that has no header",
+              [&](Text text) { open.raw = parse_raw_layout(text); });
+    add_value(app, "--spacing", "X,Y,Z", "The size of a voxel, in place of the file's",
+              [&](Text text) { open.spacing = parse_spacing(text); });
+    add_value(app, "--series", "ID", "Which of several images to open, as `info` lists them",
+              [&](Text text) { open.series = text; });
+}
+
+void add_device_flags(CLI::App& app, DeviceRequest& device) {
+    static constexpr std::array<std::string_view, 5> backends{"auto", "cuda", "gl", "opencl", "cpu"};
+    add_value(app, "--backend", fmt::format("{}", fmt::join(backends, "|")),
+              "What to draw with; auto takes the fastest that works",
+              [&](Text text) { device.backend = backends.at(parse_choice(text, backends)); });
+    add_value(app, "--device", "N", "Which of the back end's devices, as `devices` lists them",
+              [&](Text text) { device.index = parse_whole(text, 0, most_devices); });
+    add_value(app, "--cores", "N", "Draw on only this many cores of a processor",
+              [&](Text text) { device.cores = parse_whole(text, 1, most_devices); });
+}
+
+void add_draw_flags(CLI::App& app, std::optional<Mode>& mode, DrawOptions& draw) {
+    add_value(app, "--mode", fmt::format("{}", fmt::join(mode_names, "|")), "How to draw volumes", [&](Text text) {
+        if (text == "path") throw Error("this version has no path tracer");
+        mode = static_cast<Mode>(parse_choice(text, mode_names));
+    });
+    add_value(app, "--memory", fmt::format("{}", fmt::join(sphere_memory_names, "|")), "Where spheres are read from",
+              [&](Text text) { draw.memory = static_cast<SphereMemory>(parse_choice(text, sphere_memory_names)); });
+    add_value(app, "--budget", "MIB", "The most memory that voxels may take on the device", [&](Text text) {
+        draw.budget_bytes = static_cast<std::uint64_t>(parse_number(text, 0.001, 1e9) * bytes_per_mib);
+    });
+}
+
+/// The flags that the viewer shares with the commands that draw, whose options have the same members.
+template <typename Options>
+void add_scene_flags(CLI::App& app, Options& options) {
+    add_value(app, "--size", "WxH", fmt::format("In pixels; {}x{} unless given", options.width, options.height),
+              [&](Text text) {
+                  const auto [width, height] = parse_size(text);
+                  options.width = width;
+                  options.height = height;
+              });
+    add_device_flags(app, options.device);
+    add_draw_flags(app, options.mode, options.draw);
+    add_open_flags(app, options.open);
+}
+
+void add_picture_flags(CLI::App& app, PictureOptions& picture) {
+    add_inputs(app, picture.inputs)->required();
+    add_scene_flags(app, picture);
+    add_value(app, "--spp", "N", "Rays for each pixel; 1 unless given",
+              [&](Text text) { picture.draw.samples = parse_whole(text, 1, most_samples); });
+}
+
+/// Makes `command` call `run` if `app` is the one chosen. Returns the options, for its flags to fill in.
+template <typename Options>
+Options& on_chosen(CLI::App& app, Command& command, int (*run)(const Options&)) {
+    const auto options = std::make_shared<Options>();
+    app.final_callback([&command, options, run] {
+        if (!command) command = [options, run] { return run(*options); };
+    });
+    return *options;
+}
+
+#ifndef RAYLUME_WITH_VIEWER
+int no_viewer(const ViewerOptions& /*options*/) { throw Error("this build has no viewer"); }
+#define run_viewer no_viewer
+#endif
+
+void add_viewer(CLI::App& app, Command& command) {
+    ViewerOptions& options = on_chosen(app, command, run_viewer);
+    add_inputs(app, options.inputs);
+    add_scene_flags(app, options);
+    add_value(app, "--kernel", "FILE", "A CUDA module to draw with, reloaded when the file changes",
+              [&](Text text) { options.kernel = text; });
+    add_value(app, "--ui-scale", "FACTOR", "The size of the interface, in place of the screen's own",
+              [&](Text text) { options.ui_scale = parse_number(text, 0.5, 4); });
+    app.add_flag_callback("--no-vsync", [&] { options.vsync = false; }, "Do not wait for the screen");
+    app.add_flag("--continuous", options.continuous, "Draw without pause, even while nothing changes");
+    app.add_flag("--verbose", options.verbose, "Log the time of start-up and of each frame");
+}
+
+void add_render(CLI::App& parent, Command& command) {
+    CLI::App& app = *parent.add_subcommand("render", "Draw a picture with no display");
+    RenderOptions& options = on_chosen(app, command, run_render);
+    add_value(app, "-o,--output", "OUT.png", "The picture to write", [&](Text text) {
+        options.output = parse_output(text, ".png");
+    })->required();
+    add_picture_flags(app, options.picture);
+    add_value(app, "--save-scene", "OUT.json", "Also write the scene, with every default filled in",
+              [&](Text text) { options.save_scene = parse_output(text, ".json"); });
+}
+
+void add_info(CLI::App& parent, Command& command) {
+    CLI::App& app = *parent.add_subcommand("info", "Describe a file");
+    InfoOptions& options = on_chosen(app, command, run_info);
+    add_value(app, "INPUT", "", "A data file, a folder, a scene (.json) or builtin:NAME", [&](Text text) {
+        options.input = text;
+    })->required();
+    add_open_flags(app, options.open);
+    add_json_flag(app, options.json);
+}
+
+void add_bench(CLI::App& parent, Command& command) {
+    CLI::App& app = *parent.add_subcommand("bench", "Time one turn of the camera");
+    BenchOptions& options = on_chosen(app, command, run_bench);
+    add_picture_flags(app, options.picture);
+    add_value(app, "--frames", "N", fmt::format("Frames in the turn; {} unless given", options.frames),
+              [&](Text text) { options.frames = parse_whole(text, 1, most_frames); });
+    add_value(app, "-o,--output", "OUT.png", "Save frame 0, as it was timed",
+              [&](Text text) { options.output = parse_output(text, ".png"); });
+    add_json_flag(app, options.json);
+}
+
+void add_devices(CLI::App& parent, Command& command) {
+    CLI::App& app = *parent.add_subcommand("devices", "List every back end's devices");
+    add_json_flag(app, on_chosen(app, command, run_devices).json);
+}
+
+/// What stands before a command belongs to the viewer, and would be lost.
+void refuse_viewer_flags(const CLI::App& app) {
+    for (const CLI::App* chosen : app.get_subcommands()) {
+        for (const CLI::Option* option : app.get_options()) {
+            if (option->count() == 0) continue;
+            throw UsageError(fmt::format("'{}' must come first, before {}", chosen->get_name(), option->get_name()));
+        }
+    }
+}
+
+Command printing(std::string text) {
+    return [text = std::move(text)] {
+        print_result(text);
+        return 0;
+    };
+}
+
+}  // namespace
+
+Command parse_command_line(int argc, const char* const* argv) {
+    CLI::App app("Draws volumes and spheres. With no command it opens the viewer.", "raylume");
+    app.set_version_flag("--version", "raylume " RAYLUME_VERSION, "Print the version and exit");
+    app.require_subcommand(0, 1);
+    app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    app.group("Commands");
+
+    Command command;
+    add_viewer(app, command);
+    add_render(app, command);
+    add_info(app, command);
+    add_bench(app, command);
+    add_devices(app, command);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::CallForHelp&) {
+        return printing(app.help());
+    } catch (const CLI::CallForVersion& version) {
+        return printing(fmt::format("{}\n", version.what()));
+    } catch (const CLI::ParseError& error) {
+        const std::string chosen = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
+        throw UsageError(fmt::format("{} (see 'raylume {}--help')", error.what(), chosen));
+    }
+    refuse_viewer_flags(app);
+    return command;
+}
+
+}  // namespace raylume

@@ -1,0 +1,15 @@
+#pragma once
+#include "app/commands/picture.h"
+
+namespace raylume {
+
+struct BenchOptions {
+    PictureOptions picture;
+    int frames = 36;
+    std::optional<std::filesystem::path> output;
+    bool json = false;
+};
+
+int run_bench(const BenchOptions& options);
+
+}  // namespace raylume

@@ -1,0 +1,36 @@
+#include "app/commands/picture.h"
+
+#include <fmt/format.h>
+
+#include "app/terminal.h"
+#include "scene/error.h"
+
+namespace raylume {
+
+LoadedScene load_picture_scene(const PictureOptions& options, Progress& progress) {
+    const double aspect = static_cast<double>(options.width) / options.height;
+    return load_scene(options.inputs, {options.open, aspect, options.mode}, progress);
+}
+
+FrameReport draw_inputs(Renderer& renderer, const Scene& scene, const PictureOptions& options, Canvas& canvas,
+                        Progress& progress) {
+    try {
+        return renderer.draw(scene, options.draw, canvas, progress);
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const FileError&) {
+        throw;
+    } catch (const Error& error) {
+        const std::vector<std::string> names(options.inputs.begin(), options.inputs.end());
+        throw Error(fmt::format("{}: {}", fmt::join(names, ", "), error.what()));
+    }
+}
+
+void tell_backend(const OpenedRenderer& opened, const DeviceRequest& request) {
+    const DeviceInfo& device = opened.renderer->device_info();
+    std::string why = request.backend == "auto" ? "the fastest that works" : "as asked";
+    for (const std::string& reason : opened.passed_over) why += "; " + reason;
+    tell(fmt::format("drawn by {} on {} ({})", device.backend, device.name, why));
+}
+
+}  // namespace raylume

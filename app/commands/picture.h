@@ -1,0 +1,31 @@
+#pragma once
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "api/backends.h"
+#include "io/load_scene.h"
+
+namespace raylume {
+
+/// What the commands that draw without a window have in common.
+struct PictureOptions {
+    std::vector<std::filesystem::path> inputs;
+    OpenOptions open;
+    DeviceRequest device;
+    std::optional<Mode> mode;
+    DrawOptions draw;
+    int width = 1024;
+    int height = 1024;
+};
+
+LoadedScene load_picture_scene(const PictureOptions& options, Progress& progress);
+
+/// Draws a frame. If that fails, the message names the inputs.
+FrameReport draw_inputs(Renderer& renderer, const Scene& scene, const PictureOptions& options, Canvas& canvas,
+                        Progress& progress);
+
+/// Says on stderr which back end was taken, and why.
+void tell_backend(const OpenedRenderer& opened, const DeviceRequest& request);
+
+}  // namespace raylume
