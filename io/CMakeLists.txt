@@ -5,5 +5,5 @@ pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 target_link_libraries(raylume_io PRIVATE PkgConfig::spng nlohmann_json::nlohmann_json)
 
 find_package(BZip2 REQUIRED)
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libisal libdeflate)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libisal libdeflate liblz4 liblzma pugixml)
 target_link_libraries(raylume_io PRIVATE PkgConfig::codecs BZip2::BZip2 TBB::tbb)

@@ -8,8 +8,14 @@
 #include "io/bulk/checks.h"
 #include "io/bulk/data_files.h"
 #include "io/bulk/header_text.h"
+#include "io/formats/legacy_vtk.h"
+#include "io/formats/metaimage.h"
+#include "io/formats/mrc.h"
+#include "io/formats/nifti.h"
+#include "io/formats/npy.h"
 #include "io/formats/nrrd.h"
 #include "io/formats/raw.h"
+#include "io/formats/vti.h"
 
 namespace raylume {
 namespace {
@@ -17,6 +23,12 @@ namespace {
 // The first reader that recognises the content opens it, so those with a sure signature come first.
 constexpr VolumeReader readers[] = {
     {"NRRD", ".nrrd .nhdr", is_nrrd, open_nrrd},
+    {"NumPy", ".npy", is_npy, open_npy},
+    {"VTK", ".vtk", is_legacy_vtk, open_legacy_vtk},
+    {"VTI", ".vti", is_vti, open_vti},
+    {"MetaImage", ".mha .mhd", is_metaimage, open_metaimage},
+    {"NIfTI", ".nii .hdr .img", is_nifti, open_nifti},
+    {"MRC", ".mrc .map .rec .ccp4 .mrcs .st .ali", is_mrc, open_mrc},
     {"raw", ".raw .bin .dat .vol", is_named_raw, open_raw},
 };
 

@@ -42,6 +42,10 @@ std::string Probe::text() const {
     return header_text::lower(header_text::trim(std::string_view(head).substr(start)));
 }
 
+void Probe::throw_if_undecodable() const {
+    if (gzipped && inflated_head.empty()) head_of(*inflate_stream(file_stream(path)));
+}
+
 std::string Probe::stem() const { return name_without_gz(path).stem().string(); }
 
 }  // namespace raylume

@@ -22,6 +22,9 @@ struct Probe {
     /// The name without a final ".gz" and the extension before it, in its own letter case.
     [[nodiscard]] std::string stem() const;
 
+    /// Throws what kept `inflated_head` from being inflated, if anything did.
+    void throw_if_undecodable() const;
+
     std::filesystem::path path;
     bool folder = false;
     bool gzipped = false;
