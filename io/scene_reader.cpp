@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <limits>
+#include <map>
 
 #include "io/builtins.h"
 #include "io/json_field.h"
@@ -156,12 +157,15 @@ SphereGroup read_sphere_group(const JsonField& field) {
 }
 
 std::vector<TransferPoint> read_transfer_points(const JsonField& field) {
-    std::vector<TransferPoint> points;
+    std::multimap<double, TransferPoint> by_value;  // Two points at one value keep their order.
     for (const JsonField& item : field.list(most_transfer_points)) {
         const std::vector<JsonField> parts = item.tuple(5, "[value, r, g, b, opacity]");
-        points.push_back({parts[0].number(), colour_of(std::span(parts).subspan(1)), parts[4].number(0, 1)});
+        const TransferPoint point{parts[0].number(), colour_of(std::span(parts).subspan(1)), parts[4].number(0, 1)};
+        by_value.emplace(point.value, point);
     }
-    std::ranges::stable_sort(points, {}, &TransferPoint::value);
+    std::vector<TransferPoint> points;
+    points.reserve(by_value.size());
+    for (const auto& [value, point] : by_value) points.push_back(point);
     return points;
 }
 

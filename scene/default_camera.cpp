@@ -13,6 +13,7 @@ constexpr double greatest_slab_ratio = 0.4;   // Of depth to width, in the world
 constexpr double margin = 1.04;
 constexpr double turn_degrees = 25;
 constexpr double rise_degrees = 12;
+constexpr double slab_rise_degrees = 40;
 
 /// Looks along `axis`, with the picture the way round that its users know.
 Camera facing(const VolumeInfo& info, int axis) {
@@ -33,10 +34,10 @@ Camera facing(const VolumeInfo& info, int axis) {
 }
 
 /// Shows three sides of a box in place of one.
-Camera turned_a_little(Camera camera) {
+Camera turned_a_little(Camera camera, double rise = rise_degrees) {
     const glm::dvec3 up = camera.up;
     camera = orbited(camera, up, glm::radians(turn_degrees));
-    camera = orbited(camera, glm::dvec3(camera.inverse_view()[0]), -glm::radians(rise_degrees));
+    camera = orbited(camera, glm::dvec3(camera.inverse_view()[0]), -glm::radians(rise));
     camera.up = up;
     return camera;
 }
@@ -49,7 +50,10 @@ Camera view_of(const VolumeInfo& info) {
     }
     const glm::dvec3 lengths = info.spacing() * glm::dvec3(info.size[0], info.size[1], info.size[2]);
     const bool slab = lengths.z < greatest_slab_ratio * std::min(lengths.x, lengths.y);
-    return turned_a_little(slab ? facing(info, 2) : Camera{});
+    if (!slab) return turned_a_little({});
+    if (!info.anatomical) return turned_a_little(facing(info, 2));
+    const bool axial = std::abs(glm::normalize(glm::dvec3(info.index_to_world[2])).z) > std::sqrt(0.5);
+    return axial ? turned_a_little({}, slab_rise_degrees) : turned_a_little(facing(info, 2));
 }
 
 /// The corners of each visible volume, and of a box around each group of spheres.

@@ -63,10 +63,9 @@ Points label_points(const Layer& layer, Progress& progress) {
     const std::size_t stride = labels.size() / most_label_points + 1;
     std::map<double, glm::dvec3> colours;
     for (std::size_t i = 0; i < labels.size(); ++i) {
-        const bool beside_zero =
-            (i > 0 && labels[i - 1].value <= 0) != (i + 1 < labels.size() && labels[i + 1].value < 0);
-        if (i % stride == 0 || beside_zero) colours[labels[i].value] = label_colour(labels[i].value);
+        if (i % stride == 0) colours[labels[i].value] = label_colour(labels[i].value);
     }
+    if (stride > 1) colours.insert({{-1, label_colour(-1)}, {1, label_colour(1)}});  // So that none fades towards 0.
     for (const LabelInfo& label : layer.voxels->info().labels) {
         const auto value = static_cast<double>(label.value);
         if (label.channel == layer.channel) colours[value] = label.colour.value_or(label_colour(value));
@@ -149,6 +148,17 @@ void choose_volume_look(Layer& layer, const ValueSample& sample) {
     }
 }
 
+/// Simulations mark missing data with a value such as 1e30, which would otherwise take the last point's opacity.
+void hide_missing_data(Points& points, const ValueSample& sample) {
+    constexpr double least_marker_distance = 1e6;
+    const double span = points.back().value - points.front().value;
+    const double away = sample.commonest().value - points.back().value;
+    if (span == 0 || std::abs(away) <= least_marker_distance * span) return;
+    const TransferPoint end = away > 0 ? points.back() : points.front();
+    if (end.opacity == 0) return;
+    points.insert(away > 0 ? points.end() : points.begin(), {end.value + std::copysign(2 * span, away), end.colour, 0});
+}
+
 /// `sample` is not needed for a label map.
 Layer with_look(Layer layer, const ValueSample& sample, Mode mode, Progress& progress) {
     const VolumeInfo& info = layer.voxels->info();
@@ -169,6 +179,7 @@ Layer with_look(Layer layer, const ValueSample& sample, Mode mode, Progress& pro
         choose_volume_look(layer, sample);
     }
     layer.iso = default_iso(layer.transfer);
+    if (layer.kind == VolumeKind::scalar) hide_missing_data(layer.transfer.points, sample);
     return layer;
 }
 

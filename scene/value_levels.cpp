@@ -100,7 +100,7 @@ ValueSample without_outliers(const ValueSample& sample) {
     const double width = high - low;
 
     // A common value may lie further off, but not as far as a marker of missing data such as -9999 or 1e30 does.
-    constexpr double farthest_background = 20;
+    constexpr double farthest_background = 50;
     const bool marker = commonest != 0 && std::abs(commonest - low) > farthest_background * width;
     const double kept = marker ? low : commonest;
     ValueSample inside = sample.within(std::min(low - width, kept), std::max(high + width, kept));

@@ -25,3 +25,9 @@ raylume_tests(scene raylume_scene)
 raylume_tests(io raylume_io)
 
 raylume_tests(render raylume_api)
+
+pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
+raylume_tests(app PkgConfig::spng nlohmann_json::nlohmann_json)
+add_dependencies(app_tests raylume)
+target_compile_definitions(app_tests PRIVATE RAYLUME_PROGRAM="$<TARGET_FILE:raylume>"
+                                             RAYLUME_ASSETS="${PROJECT_SOURCE_DIR}/assets")

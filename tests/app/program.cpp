@@ -1,0 +1,69 @@
+#include "tests/app/program.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <spng.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <memory>
+#include <system_error>
+#include <utility>
+
+#include "scene/error.h"
+
+namespace raylume::test {
+
+Program::Program(const std::filesystem::path& folder, std::vector<std::string> arguments,
+                 const std::filesystem::path& terminal) {
+    arguments.insert(arguments.begin(), {"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "--default-signal=INT", "-C",
+                                         folder.string(), RAYLUME_PROGRAM});
+    std::vector<char*> words(arguments.size() + 1);
+    for (std::size_t i = 0; i < arguments.size(); ++i) words[i] = arguments[i].data();
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    const auto redirect = [&](int stream, const std::filesystem::path& path) {
+        posix_spawn_file_actions_addopen(&actions, stream, path.c_str(), O_WRONLY | O_CREAT | O_NOCTTY, 0600);
+    };
+    redirect(STDOUT_FILENO, streams_ / "out");
+    redirect(STDERR_FILENO, terminal.empty() ? streams_ / "err" : terminal);
+    const int failure = posix_spawnp(&process_, words[0], &actions, nullptr, words.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (failure != 0) throw std::system_error(failure, std::generic_category(), "starting raylume");
+}
+
+Program::~Program() {
+    if (process_ == 0) return;
+    send(SIGKILL);
+    ::waitpid(process_, nullptr, 0);
+}
+
+void Program::send(int signal) const {
+    if (process_ != 0) ::kill(process_, signal);
+}
+
+Outcome Program::wait() {
+    int status = 0;
+    ::waitpid(std::exchange(process_, 0), &status, 0);
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), read_file(streams_ / "out"),
+            read_file(streams_ / "err")};
+}
+
+Image read_png(const std::filesystem::path& path) {
+    const auto check = [&](int status) {
+        if (status != 0) throw FileError(path, spng_strerror(status));
+    };
+    const std::string bytes = read_file(path);
+    const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> decoder(spng_ctx_new(0), spng_ctx_free);
+    spng_ihdr header{};
+    check(spng_set_png_buffer(decoder.get(), bytes.data(), bytes.size()));
+    check(spng_get_ihdr(decoder.get(), &header));
+    Image image{static_cast<int>(header.width), static_cast<int>(header.height),
+                std::vector<std::uint8_t>(std::size_t{4} * header.width * header.height)};
+    check(spng_decode_image(decoder.get(), image.rgba.data(), image.rgba.size(), SPNG_FMT_RGBA8, 0));
+    return image;
+}
+
+}  // namespace raylume::test

@@ -1,0 +1,39 @@
+#pragma once
+#include <sys/types.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "scene/image.h"
+#include "tests/support/files.h"
+
+namespace raylume::test {
+
+struct Outcome {
+    int status = 0;  ///< The exit status, or minus the signal that ended the program.
+    std::string out;
+    std::string err;
+};
+
+/// The real program, started in `folder` with no display.
+class Program {
+public:
+    /// With `terminal`, that device takes stderr.
+    Program(const std::filesystem::path& folder, std::vector<std::string> arguments,
+            const std::filesystem::path& terminal = {});
+    Program(const Program&) = delete;
+    Program& operator=(const Program&) = delete;
+    ~Program();
+
+    void send(int signal) const;
+    Outcome wait();
+
+private:
+    ScratchFolder streams_;
+    pid_t process_ = 0;
+};
+
+Image read_png(const std::filesystem::path& path);
+
+}  // namespace raylume::test
