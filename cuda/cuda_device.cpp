@@ -1,0 +1,101 @@
+#include "cuda/cuda_device.h"
+
+#include <atomic>
+#include <mutex>
+
+#include "cuda/cuda_volume.h"
+
+namespace raylume::cuda {
+namespace {
+
+// A program has one array of constant spheres on each GPU, however many renderers it runs.
+std::mutex constant_spheres_mutex;
+std::uint64_t version_in_constant_memory = 0;
+std::atomic<std::uint64_t> newest_spheres_version = 0;
+
+}  // namespace
+
+CudaDevice::CudaDevice(DeviceInfo info) : info_(std::move(info)) {
+    check(cudaSetDevice(info_.index), "starting the device");
+    check_kernels_run_here();
+    stream_ = make_stream();
+    started_ = make_event();
+    finished_ = make_event();
+}
+
+MemoryUse CudaDevice::memory_use() const {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "asking for the free memory");
+    return {.used = total - free, .total = total};
+}
+
+double CudaDevice::fetches_per_launch() const {
+    constexpr double fetches_per_multiprocessor_in_a_quarter_second = 6e8;
+    return info_.compute_units * fetches_per_multiprocessor_in_a_quarter_second;
+}
+
+std::unique_ptr<DeviceVolume> CudaDevice::upload(Texels& texels, const rays::Frame& frame) {
+    return std::make_unique<CudaVolume>(texels, frame, info_.index, stream_.get());
+}
+
+void CudaDevice::set_spheres(const SphereArrays& spheres) {
+    sphere_shapes_.assign(spheres.shapes, stream_.get(), "uploading the spheres");
+    sphere_colours_.assign(spheres.colours, stream_.get(), "uploading the spheres");
+    spheres_version_ = ++newest_spheres_version;
+}
+
+std::unique_ptr<Canvas> CudaDevice::make_canvas(int width, int height) {
+    return make_device_canvas(width, height, stream_.get());
+}
+
+std::unique_ptr<Canvas> CudaDevice::share_canvas(const WindowSurface& surface) {
+    return share_pixel_buffer(surface, stream_.get());
+}
+
+Bindings CudaDevice::bindings_for(const Launch& launch) const {
+    Bindings bindings;
+    int layer = 0;
+    for (const DeviceVolume* volume : launch.volumes) static_cast<const CudaVolume*>(volume)->bind(layer++, bindings);
+    bindings.sphere_shapes = reinterpret_cast<const float4*>(sphere_shapes_.get());
+    bindings.sphere_colours = reinterpret_cast<const float4*>(sphere_colours_.get());
+    return bindings;
+}
+
+LaunchReport CudaDevice::cast(const Launch& launch, Canvas& canvas) {
+    auto& picture = static_cast<CudaCanvas&>(canvas);
+    const rays::Frame& frame = launch.frame;
+    const Bindings bindings = bindings_for(launch);
+    cudaStream_t stream = stream_.get();
+
+    std::unique_lock lock(constant_spheres_mutex, std::defer_lock);
+    if (frame.spheres_in_constant != 0 && frame.sphere_count > 0) {
+        lock.lock();
+        if (version_in_constant_memory != spheres_version_) {
+            write_constant_spheres(bindings.sphere_shapes, frame.sphere_count, stream);
+            version_in_constant_memory = spheres_version_;
+        }
+    }
+    if (frame.keep_samples != 0) means_.reserve(picture.pixel_count(), "allocating the pixels' means");
+    constexpr unsigned long long none = 0;
+    if (launch.counting) fetches_.assign({&none, 1}, stream, "clearing the count of fetches");
+
+    picture.with_pixels([&](uchar4* pixels) {
+        check(cudaEventRecord(started_.get(), stream), "timing the frame");
+        launch_cast(frame, bindings, launch.program, {pixels, means_.get(), launch.counting ? fetches_.get() : nullptr},
+                    stream);
+        check(cudaEventRecord(finished_.get(), stream), "timing the frame");
+    });
+    check(cudaEventSynchronize(finished_.get()), "casting rays");
+
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, started_.get(), finished_.get()), "timing the frame");
+    LaunchReport report{.kernel_ms = milliseconds};
+    if (launch.counting) {
+        check(cudaMemcpy(&report.fetches, fetches_.get(), sizeof report.fetches, cudaMemcpyDeviceToHost),
+              "reading the count of fetches");
+    }
+    return report;
+}
+
+}  // namespace raylume::cuda

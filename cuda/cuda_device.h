@@ -1,0 +1,37 @@
+#pragma once
+#include "cuda/cuda_canvas.h"
+#include "cuda/kernels.h"
+#include "render/device.h"
+
+namespace raylume::cuda {
+
+class CudaDevice final : public Device {
+public:
+    /// Makes the device current on this thread.
+    explicit CudaDevice(DeviceInfo info);
+
+    [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+    [[nodiscard]] MemoryUse memory_use() const override;
+    [[nodiscard]] std::int64_t constant_sphere_limit() const override { return most_constant_spheres; }
+    [[nodiscard]] double fetches_per_launch() const override;
+    [[nodiscard]] std::unique_ptr<DeviceVolume> upload(Texels& texels, const rays::Frame& frame) override;
+    void set_spheres(const SphereArrays& spheres) override;
+    [[nodiscard]] std::unique_ptr<Canvas> make_canvas(int width, int height) override;
+    [[nodiscard]] std::unique_ptr<Canvas> share_canvas(const WindowSurface& surface) override;
+    LaunchReport cast(const Launch& launch, Canvas& canvas) override;
+
+private:
+    [[nodiscard]] Bindings bindings_for(const Launch& launch) const;
+
+    DeviceInfo info_;
+    Stream stream_;
+    Event started_;
+    Event finished_;
+    Buffer<glm::vec4> sphere_shapes_;
+    Buffer<glm::vec4> sphere_colours_;
+    std::uint64_t spheres_version_ = 0;
+    Buffer<float4> means_;
+    Buffer<unsigned long long> fetches_;
+};
+
+}  // namespace raylume::cuda

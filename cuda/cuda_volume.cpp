@@ -1,0 +1,126 @@
+#include "cuda/cuda_volume.h"
+
+#include <glm/gtc/packing.hpp>
+#include <utility>
+
+namespace raylume::cuda {
+namespace {
+
+cudaChannelFormatDesc channel_format(TexelFormat format) {
+    const int bits = 8 * static_cast<int>(size_of(format));
+    if (format == TexelFormat::rgba8) return {8, 8, 8, 8, cudaChannelFormatKindUnsigned};
+    return {bits, 0, 0, 0, is_float(format) ? cudaChannelFormatKindFloat : cudaChannelFormatKindUnsigned};
+}
+
+Extent cells_of(const rays::Frame& frame) {
+    return {frame.layers[0].cells_x, frame.layers[0].cells_y, frame.layers[0].cells_z};
+}
+
+std::uint64_t bytes_of(const std::optional<Texture>& texture) { return texture ? texture->bytes() : 0; }
+
+cudaTextureObject_t sampler_of(const std::optional<Texture>& texture) { return texture ? texture->sampler() : 0; }
+
+}  // namespace
+
+CudaVolume::CudaVolume(Texels& texels, const rays::Frame& frame, int device, cudaStream_t stream)
+    : stream_(stream),
+      float_voxels_(is_float(texels.format())),
+      voxels_(channel_format(texels.format()), texels.size(), cudaFilterModeLinear, "allocating the volume") {
+    upload_voxels(texels, device);
+    build_ranges(frame);
+    guide_passes_.reserve(2 * cell_count(frame.layers[0]), "allocating the guide");
+    guide_.emplace(cudaChannelFormatDesc{8, 0, 0, 0, cudaChannelFormatKindUnsigned}, cells_of(frame),
+                   cudaFilterModePoint, "allocating the guide");
+}
+
+/// Each worker reads into its own pinned buffer and waits for that copy alone, so reading and copying overlap.
+void CudaVolume::upload_voxels(Texels& texels, int device) {
+    const PinnedBytes staging = allocate_pinned(texels.workers() * texels.slab_bytes());
+    std::vector<Event> copied(texels.workers());
+    for (Event& event : copied) event = make_event();
+    const auto buffer_of = [&](std::size_t worker) { return staging.get() + worker * texels.slab_bytes(); };
+    texels.stream([&](std::size_t worker, const VoxelRegion&) { return buffer_of(worker); },
+                  [&](std::size_t worker, const VoxelRegion& slab) {
+                      check(cudaSetDevice(device), "selecting the device");
+                      voxels_.write(buffer_of(worker), slab.first, slab.size, stream_);
+                      check(cudaEventRecord(copied[worker].get(), stream_), "uploading the volume");
+                      check(cudaEventSynchronize(copied[worker].get()), "uploading the volume");
+                  });
+}
+
+void CudaVolume::build_ranges(const rays::Frame& frame) {
+    const std::size_t bytes = cell_count(frame.layers[0]) * (float_voxels_ ? sizeof(float2) : sizeof(ushort2));
+    Buffer<std::byte> narrow;
+    narrow.reserve(bytes, "allocating the cells' ranges");
+    ranges_.reserve(bytes, "allocating the cells' ranges");
+    Bindings bindings = own_bindings();
+    const RangeView wide = std::exchange(bindings.ranges, {narrow.get(), float_voxels_});
+    launch_cell_ranges(frame, bindings, bindings.ranges, stream_);
+    launch_widen_ranges(frame, bindings, wide, stream_);
+    check(cudaStreamSynchronize(stream_), "measuring the cells");
+}
+
+void CudaVolume::upload_tables(const TransferTables& tables) {
+    std::vector<std::uint64_t> halves;
+    halves.reserve(tables.texture.size());
+    for (const glm::vec4& entry : tables.texture) halves.push_back(glm::packHalf4x16(entry));
+    if (bytes_of(transfer_) != halves.size() * sizeof halves[0]) {
+        transfer_.emplace(cudaChannelFormatDesc{16, 16, 16, 16, cudaChannelFormatKindFloat},
+                          Extent{std::ssize(halves), 1, 0}, cudaFilterModeLinear, "allocating the transfer texture");
+    }
+    transfer_->write(halves.data(), {}, {std::ssize(halves), 1, 1}, stream_);
+    tables_.assign(tables.tables, stream_, "uploading the transfer tables");
+    transfer_texels_.assign(halves, stream_, "x"); transfer_entries_ = static_cast<int>(halves.size());
+}
+
+void CudaVolume::classify(const rays::Frame& frame, const TransferTables& tables) {
+    upload_tables(tables);
+    Bindings bindings = own_bindings();
+    std::uint8_t* newest = guide_passes_.get();
+    std::uint8_t* spare = newest + cell_count(frame.layers[0]);
+    launch_classify(frame, bindings, newest, stream_);
+    for (int axis = 0; axis < 3 && has_empty_space(frame.mode); ++axis) {
+        bindings.guide_bytes = newest;
+        launch_spread(frame, bindings, axis, spare, stream_);
+        std::swap(newest, spare);
+    }
+    guide_->write(newest, {}, cells_of(frame), stream_);
+    last_guide_ = newest;
+}
+
+bool CudaVolume::cache_gradients(const rays::Frame& frame) {
+    const glm::vec4 size = frame.layers[0].size;
+    const Extent extent{std::lround(size.x), std::lround(size.y), std::lround(size.z)};
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "asking for the free memory");
+    // Some is left for frame buffers and the desktop.
+    if (static_cast<std::size_t>(voxel_count(extent)) * sizeof(char4) > free / 4 * 3) return false;
+
+    gradients_.emplace(cudaChannelFormatDesc{8, 8, 8, 8, cudaChannelFormatKindSigned}, extent, cudaFilterModeLinear,
+                       "allocating the gradient cache", cudaArraySurfaceLoadStore);
+    const Surface surface(*gradients_);
+    launch_pack_gradients(frame, own_bindings(), surface.get(), stream_);
+    check(cudaStreamSynchronize(stream_), "caching gradients");
+    return true;
+}
+
+std::uint64_t CudaVolume::bytes() const {
+    return voxels_.bytes() + ranges_.bytes() + guide_passes_.bytes() + bytes_of(guide_) + bytes_of(transfer_) +
+           tables_.bytes() + bytes_of(gradients_);
+}
+
+void CudaVolume::bind(int layer, Bindings& bindings) const {
+    bindings.layers[layer] = {voxels_.sampler(), sampler_of(transfer_), sampler_of(guide_),
+                              reinterpret_cast<const float4*>(tables_.get()), last_guide_, reinterpret_cast<const uint2*>(transfer_texels_.get()), transfer_entries_};
+    if (layer == 0) bindings.gradients = sampler_of(gradients_);
+}
+
+Bindings CudaVolume::own_bindings() const {
+    Bindings bindings;
+    bind(0, bindings);
+    bindings.ranges = {ranges_.get(), float_voxels_};
+    return bindings;
+}
+
+}  // namespace raylume::cuda

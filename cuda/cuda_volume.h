@@ -1,0 +1,40 @@
+#pragma once
+#include <optional>
+
+#include "cuda/kernels.h"
+#include "cuda/memory.h"
+#include "render/device.h"
+
+namespace raylume::cuda {
+
+class CudaVolume final : public DeviceVolume {
+public:
+    /// Works on `stream`, which must outlive it.
+    CudaVolume(Texels& texels, const rays::Frame& frame, int device, cudaStream_t stream);
+
+    void classify(const rays::Frame& frame, const TransferTables& tables) override;
+    bool cache_gradients(const rays::Frame& frame) override;
+    void drop_gradients() override { gradients_.reset(); }
+    [[nodiscard]] std::uint64_t bytes() const override;
+
+    void bind(int layer, Bindings& bindings) const;
+
+private:
+    void upload_voxels(Texels& texels, int device);
+    void build_ranges(const rays::Frame& frame);
+    void upload_tables(const TransferTables& tables);
+    [[nodiscard]] Bindings own_bindings() const;
+
+    cudaStream_t stream_;
+    bool float_voxels_;
+    Texture voxels_;
+    Buffer<std::byte> ranges_;
+    Buffer<std::uint8_t> guide_passes_;  ///< Two grids, which the passes read and write in turn.
+    std::optional<Texture> guide_;
+    std::optional<Texture> transfer_;
+    Buffer<glm::vec4> tables_;
+    std::optional<Texture> gradients_;
+    Buffer<std::uint64_t> transfer_texels_; int transfer_entries_ = 0; std::uint8_t* last_guide_ = nullptr;
+};
+
+}  // namespace raylume::cuda

@@ -1,0 +1,61 @@
+#pragma once
+// What the kernels read, and the calls that queue them.
+#include <cuda_runtime_api.h>
+
+#include <cstdint>
+
+#include "render/frame.h"
+
+namespace raylume::cuda {
+
+/// All of constant memory but a little, which the compiler keeps its own constants in.
+inline constexpr int most_constant_spheres = 4000;
+
+struct LayerView {
+    cudaTextureObject_t voxels = 0;
+    cudaTextureObject_t transfer = 0;
+    cudaTextureObject_t guide = 0;
+    const float4* tables = nullptr;
+    const std::uint8_t* guide_bytes = nullptr;
+    const uint2* transfer_texels = nullptr;
+    int transfer_entries = 0;
+};
+
+/// A cell's range: two floats, or for integer voxels two 16-bit fractions in one word.
+struct RangeView {
+    void* cells = nullptr;
+    bool floats = false;
+};
+
+/// Borrowed from owners that outlive the launch.
+struct Bindings {
+    LayerView layers[MOST_LAYERS];
+    cudaTextureObject_t gradients = 0;
+    const float4* sphere_shapes = nullptr;
+    const float4* sphere_colours = nullptr;
+    RangeView ranges;                           ///< Read by the passes that build layer 0's grids,
+    const std::uint8_t* guide_bytes = nullptr;  ///< as is this.
+};
+
+struct Target {
+    uchar4* pixels = nullptr;
+    float4* means = nullptr;                ///< When the frame keeps samples.
+    unsigned long long* fetches = nullptr;  ///< When counting.
+};
+
+/// Throws DeviceError if the program holds no code for the current device.
+void check_kernels_run_here();
+
+void write_constant_spheres(const float4* shapes, int count, cudaStream_t stream);
+void launch_cast(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
+                 cudaStream_t stream);
+
+void launch_cell_ranges(const rays::Frame& frame, const Bindings& bindings, RangeView out, cudaStream_t stream);
+void launch_widen_ranges(const rays::Frame& frame, const Bindings& bindings, RangeView out, cudaStream_t stream);
+void launch_classify(const rays::Frame& frame, const Bindings& bindings, std::uint8_t* out, cudaStream_t stream);
+void launch_spread(const rays::Frame& frame, const Bindings& bindings, int axis, std::uint8_t* out,
+                   cudaStream_t stream);
+void launch_pack_gradients(const rays::Frame& frame, const Bindings& bindings, cudaSurfaceObject_t out,
+                           cudaStream_t stream);
+
+}  // namespace raylume::cuda

@@ -1,0 +1,26 @@
+#include "render/device.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "scene/error.h"
+
+namespace raylume {
+
+const DeviceInfo& choose_device(std::span<const DeviceInfo> devices, const DeviceRequest& request) {
+    if (devices.empty()) throw DeviceError("no device was found");
+    if (!request.index) {
+        const auto strength = [](const DeviceInfo& device) { return std::pair(device.is_gpu, device.compute_units); };
+        return *std::ranges::max_element(devices, {}, strength);
+    }
+    const auto found = std::ranges::find(devices, *request.index, &DeviceInfo::index);
+    if (found != devices.end()) return *found;
+    std::string known;
+    for (const DeviceInfo& device : devices) {
+        known += fmt::format("{}{} ({})", known.empty() ? "" : ", ", device.index, device.name);
+    }
+    throw DeviceError(fmt::format("there is no device {}, only {}", *request.index, known));
+}
+
+}  // namespace raylume

@@ -1,0 +1,90 @@
+#pragma once
+#include <memory>
+#include <span>
+
+#include "render/canvas.h"
+#include "render/device_info.h"
+#include "render/frame.h"
+#include "render/texels.h"
+#include "render/transfer_tables.h"
+
+namespace raylume {
+
+/// One layer on a device: its voxels, the grids of render/rays/guide.h, and its transfer tables.
+/// In each call the layer is `frame.layers[0]`.
+class DeviceVolume {
+public:
+    virtual ~DeviceVolume() = default;
+
+    /// Takes new tables and rebuilds the guide for `frame.mode`.
+    virtual void classify(const rays::Frame& frame, const TransferTables& tables) = 0;
+
+    /// Builds the gradient cache. False if there is no room, or if it would not pay on this device.
+    virtual bool cache_gradients(const rays::Frame& frame) = 0;
+    virtual void drop_gradients() = 0;
+
+    /// All that it holds on the device.
+    [[nodiscard]] virtual std::uint64_t bytes() const = 0;
+};
+
+/// Spheres in scene space.
+struct SphereArrays {
+    std::vector<glm::vec4> shapes;   ///< Centre and squared radius.
+    std::vector<glm::vec4> colours;  ///< Colour over radius.
+};
+
+/// One sample of a band of rows.
+struct Launch {
+    rays::Frame frame{};
+    int program = PROGRAM_SPHERES;
+    bool counting = false;
+    std::vector<DeviceVolume*> volumes;  ///< One for each of the frame's layers, made by the same device.
+};
+
+struct LaunchReport {
+    double kernel_ms = 0;
+    std::uint64_t fetches = 0;  ///< When counting.
+};
+
+/// What a back end implements: memory and launches. Renderer decides what to upload, rebuild and draw.
+/// Failures are DeviceErrors.
+class Device {
+public:
+    virtual ~Device() = default;
+
+    [[nodiscard]] virtual const DeviceInfo& info() const = 0;
+
+    /// Fills in `used` and `total`.
+    [[nodiscard]] virtual MemoryUse memory_use() const = 0;
+    [[nodiscard]] virtual std::int64_t constant_sphere_limit() const = 0;
+
+    /// How many fetches one launch may make at worst, and still end in a small share of a display watchdog's time.
+    [[nodiscard]] virtual double fetches_per_launch() const = 0;
+
+    /// Streams the texels in and builds their ranges. Of `frame`, only the layer's size, cells and kind are set.
+    [[nodiscard]] virtual std::unique_ptr<DeviceVolume> upload(Texels& texels, const rays::Frame& frame) = 0;
+
+    /// A frame says whether they are read from global memory or, if they fit, from constant memory.
+    virtual void set_spheres(const SphereArrays& spheres) = 0;
+
+    [[nodiscard]] virtual std::unique_ptr<Canvas> make_canvas(int width, int height) = 0;
+    [[nodiscard]] virtual std::unique_ptr<Canvas> share_canvas(const WindowSurface& surface) = 0;
+
+    /// Draws into a canvas of this device's, and waits. Where the frame keeps samples, the device holds each pixel's
+    /// running mean, and stores mix(mean, pixel_colour, sample_weight) both there and in the canvas.
+    virtual LaunchReport cast(const Launch& launch, Canvas& canvas) = 0;
+};
+
+/// The device that the request names; else the best: a GPU before a processor, then the most compute units.
+/// Throws DeviceError if there is no such device.
+const DeviceInfo& choose_device(std::span<const DeviceInfo> devices, const DeviceRequest& request);
+
+inline std::size_t cell_count(const rays::LayerFrame& layer) {
+    return static_cast<std::size_t>(layer.cells_x) * static_cast<std::size_t>(layer.cells_y) *
+           static_cast<std::size_t>(layer.cells_z);
+}
+
+/// Whether the guide of this mode measures empty space.
+inline bool has_empty_space(int mode) { return mode == MODE_DVR || mode == MODE_ISO; }
+
+}  // namespace raylume

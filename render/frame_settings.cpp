@@ -1,0 +1,175 @@
+#include "render/frame_settings.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/gtc/matrix_access.hpp>
+#include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
+#include <numbers>
+
+namespace raylume {
+namespace {
+
+static_assert(most_visible_layers == MOST_LAYERS && most_clip_planes == MOST_CLIP_PLANES);
+static_assert(static_cast<int>(Mode::dvr) == MODE_DVR && static_cast<int>(Mode::mip) == MODE_MIP &&
+              static_cast<int>(Mode::minip) == MODE_MINIP && static_cast<int>(Mode::average) == MODE_AVERAGE &&
+              static_cast<int>(Mode::iso) == MODE_ISO);
+static_assert(static_cast<int>(VolumeKind::rgb) == KIND_RGB && static_cast<int>(VolumeKind::labels) == KIND_LABELS);
+
+double tune(const char* name, double usual) { const char* v = std::getenv(name); return v ? std::atof(v) : usual; }
+
+/// The most that one step may get a pixel wrong, at the default step. It bounds the worst case, so errors are
+/// mostly several times smaller.
+const double step_tolerance = tune("T_TOL", 1.5) / 255;
+const double extreme_tolerance = tune("T_MIP", 8) / 255;
+constexpr double default_step = 0.5;
+
+/// What may be left of a ray that ends early.
+const float least_through = tune("T_END", 2) / 255;
+
+float narrowed(double value) { return static_cast<float>(std::clamp<double>(value, -FAR_AWAY, FAR_AWAY)); }
+
+void set_placement(rays::LayerFrame& settings, const VolumeInfo& info, const SceneSpace& space) {
+    const glm::dmat3 to_index = glm::inverse(glm::dmat3(info.index_to_world) / space.radius);
+    const glm::dvec3 shift = 0.5 - to_index * space.point(glm::dvec3(info.index_to_world[3]));
+    settings.to_voxel_x = glm::dvec4(glm::row(to_index, 0), shift.x);
+    settings.to_voxel_y = glm::dvec4(glm::row(to_index, 1), shift.y);
+    settings.to_voxel_z = glm::dvec4(glm::row(to_index, 2), shift.z);
+
+    const double spacing = info.smallest_spacing() / space.radius;
+    const glm::dmat3 metric = to_index * glm::transpose(to_index) * (spacing * spacing);
+    settings.metric_squares = glm::dvec4(metric[0][0], metric[1][1], metric[2][2], 0);
+    settings.metric_products = 2.0 * glm::dvec4(metric[0][1], metric[0][2], metric[1][2], 0);
+    settings.spacing = narrowed(spacing);
+}
+
+void set_value_maps(rays::LayerFrame& settings, Mode mode, TexelFormat format, const TexelMeaning& meaning,
+                    const TransferTables& tables) {
+    const double span = tables.high - tables.low;
+    const auto map = [&](double per_span, double at_low, float& scale, float& bias) {
+        scale = narrowed(per_span / span);
+        bias = narrowed(at_low - tables.low * scale);
+    };
+    settings.table_entries = static_cast<int>(tables.tables.size() / 2);
+    map(static_cast<double>(tables.texture.size()) - 3, 1.5, settings.entry_scale, settings.entry_bias);
+    if (settings.kind == KIND_LABELS) {
+        settings.table_scale = format == TexelFormat::unorm8 ? 255 : 65535;
+    } else {
+        map(settings.table_entries - 3, 1, settings.table_scale, settings.table_bias);
+    }
+    // With a negative slope in the file, the largest value is the smallest texel.
+    const bool falling = (mode == Mode::minip) != (meaning.scale < 0 && mode != Mode::average);
+    map(falling ? -1 : 1, falling ? 1 : 0, settings.rise_scale, settings.rise_bias);
+    settings.value_per_rise = 1 / settings.rise_scale;
+    settings.visible_low = narrowed(tables.visible_low);
+    settings.visible_high = narrowed(tables.visible_high);
+
+    const double rounding = 3e-7 * std::max(std::abs(tables.low), std::abs(tables.high)) / span;
+    settings.gradient_scale = narrowed(1 / span);
+    settings.flat_gradient = narrowed(std::min(rounding * rounding, 1e-6));
+}
+
+}  // namespace
+
+SceneSpace::SceneSpace(const Box& bounds)
+    : centre(bounds.centre()), radius(bounds.diagonal() > 0 ? bounds.diagonal() / 2 : 1) {}
+
+rays::LayerFrame layer_grid(const Layer& layer) {
+    const auto [x, y, z] = layer.voxels->info().size;
+    const auto cells = [](std::int64_t voxels) { return static_cast<int>(voxels / CELL_VOXELS + 1); };
+    rays::LayerFrame settings{};
+    settings.size = glm::vec4(x, y, z, static_cast<float>(std::max({x, y, z})) / SEGMENT_VOXELS + 1);
+    settings.cells_x = cells(x);
+    settings.cells_y = cells(y);
+    settings.cells_z = cells(z);
+    settings.kind = static_cast<int>(layer.kind);
+    return settings;
+}
+
+rays::LayerFrame layer_settings(const Layer& layer, Mode mode, const SceneSpace& space, TexelFormat format,
+                                const TexelMeaning& meaning, const TransferTables& tables) {
+    const VolumeInfo& info = layer.voxels->info();
+    rays::LayerFrame settings = layer_grid(layer);
+    set_placement(settings, info, space);
+    set_value_maps(settings, mode, format, meaning, tables);
+
+    settings.ambient = narrowed(layer.material.ambient);
+    settings.diffuse = narrowed(layer.material.diffuse);
+    settings.specular = narrowed(layer.material.specular);
+    settings.shininess = narrowed(layer.material.shininess);
+    settings.shading = layer.shading ? 1 : 0;
+    settings.brightness = narrowed(layer.brightness);
+    settings.iso = narrowed((layer.iso - meaning.offset) / meaning.scale);
+
+    const double extinction = layer.density * tables.peak / layer.transfer.unit;
+    settings.depth_scale = narrowed(std::min(extinction * space.radius * std::numbers::log2e, 1e30));
+    settings.finest_step = narrowed(layer.step * settings.spacing);
+    settings.quality = narrowed(default_step / layer.step);
+    const bool extreme = mode == Mode::mip || mode == Mode::minip;
+    const double change = mode == Mode::dvr ? extinction * info.smallest_spacing() : tables.steepest;
+    const double risk = change * std::max(layer.brightness, 1.0) / (extreme ? extreme_tolerance : step_tolerance);
+    settings.risk_scale = narrowed(std::clamp(risk, 1e-20, 1e20));
+    static const float a = tune("T_KNEE", 0.25), b = tune("T_EXACT", 1.0 / 32), c = tune("T_SKIP", 0.125), d = tune("T_SHADE", 1);
+    settings.tune_a = a; settings.tune_b = b; settings.tune_c = c; settings.tune_d = d;
+    return settings;
+}
+
+rays::Frame frame_settings(const Scene& scene, const SceneSpace& space, const DrawOptions& options, int width,
+                           int height) {
+    const Camera& camera = scene.camera;
+    const glm::dmat4 view = camera.inverse_view();
+    const glm::dvec3 backward = view[2];
+    const glm::dvec3 eye = space.point(camera.position);
+    constexpr double clear_of_the_scene = 1.01;
+    const double advance = std::max(glm::dot(eye, backward) - clear_of_the_scene, 0.0);
+    const double direction_spread = camera.height ? 0 : 2 * std::tan(glm::radians(camera.fov) / 2) / height;
+
+    rays::Frame frame{};
+    frame.view_right = view[0];
+    frame.view_up = view[1];
+    frame.view_backward = view[2];
+    frame.view_position = glm::dvec4(eye - backward * advance, 1);
+    frame.direction_spread = narrowed(direction_spread);
+    frame.origin_spread = narrowed(camera.height ? *camera.height / space.radius / height : direction_spread * advance);
+    frame.background = glm::dvec4(scene.background.value_or(glm::dvec3(0)), 1);
+    frame.width = width;
+    frame.height = height;
+    frame.mode = static_cast<int>(scene.mode);
+    for (const ClipPlane& plane : scene.clip) {
+        const glm::dvec3 normal = glm::normalize(plane.normal);
+        frame.clip[frame.clip_count++] = glm::vec4(normal, narrowed(glm::dot(normal, space.point(plane.point))));
+    }
+    frame.skip_empty_space = options.skip_empty_space ? 1 : 0;
+    frame.heat_map = options.heat_map ? 1 : 0;
+    frame.keep_samples = options.keep_samples || options.first_sample + options.samples > 1 ? 1 : 0;
+    frame.least_through = options.end_rays_early ? least_through : -1;
+    frame.risk_floor = options.long_steps ? 1e-10F : FAR_AWAY;
+    return frame;
+}
+
+void choose_sample(rays::Frame& frame, int sample) {
+    // The R2 sequence covers a pixel evenly after any number of samples, and starts at its centre.
+    const auto place = [&](double advance) { return std::fmod(0.5 + sample * advance, 1.0); };
+    frame.centre_x = narrowed(frame.width / 2.0 - place(0.7548776662466927));
+    frame.centre_y = narrowed(frame.height / 2.0 - place(0.5698402909980532));
+    frame.sample_weight = 1 / static_cast<float>(sample + 1);
+}
+
+SphereArrays sphere_arrays(const Scene& scene, const SceneSpace& space) {
+    SphereArrays arrays;
+    for (const SphereGroup& group : scene.spheres) {
+        for (std::int64_t i = 0; i < sphere_count(group); ++i) {
+            const Sphere sphere = sphere_at(group, i);
+            const auto removes = [&](const ClipPlane& plane) {
+                return glm::dot(sphere.centre - plane.point, plane.normal) > 0;
+            };
+            if (std::ranges::any_of(scene.clip, removes)) continue;
+            const double radius = sphere.radius / space.radius;
+            arrays.shapes.emplace_back(space.point(sphere.centre), radius * radius);
+            arrays.colours.emplace_back(sphere.colour / radius, 0);
+        }
+    }
+    return arrays;
+}
+
+}  // namespace raylume

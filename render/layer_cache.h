@@ -1,0 +1,45 @@
+#pragma once
+#include <list>
+
+#include "render/frame_settings.h"
+
+namespace raylume {
+
+/// Keeps a scene's layers on a device, and redoes only what an edit has made stale.
+class LayerCache {
+public:
+    explicit LayerCache(Device& device) : device_(device) {}
+
+    /// Brings the visible layers up to date, and fills in the launch's layers, volumes and program.
+    void prepare(const Scene& scene, const SceneSpace& space, std::optional<std::uint64_t> budget, Launch& launch,
+                 Progress& progress);
+
+    [[nodiscard]] std::uint64_t bytes() const;
+
+private:
+    enum class Gradients : std::uint8_t { absent, cached, declined };
+
+    struct Entry {
+        Layer layer;               ///< As last drawn.
+        std::optional<Mode> mode;  ///< What `tables` and the guide were made for; unset while they are stale.
+        std::unique_ptr<DeviceVolume> volume;
+        TexelFormat format = TexelFormat::unorm8;
+        TexelMeaning meaning;
+        TransferTables tables;
+        Gradients gradients = Gradients::absent;
+
+        [[nodiscard]] std::uint64_t voxel_bytes() const;
+    };
+
+    std::vector<Entry*> match(const Scene& scene);
+    void check_budget(const Layer& layer, std::uint64_t needed, std::optional<std::uint64_t> budget) const;
+    Entry& upload(const Layer& layer, std::optional<std::uint64_t> budget, std::uint64_t taken, Progress& progress);
+    rays::LayerFrame refresh(Entry& entry, const Layer& layer, Mode mode, const SceneSpace& space);
+    bool use_gradients(Entry& entry, const rays::Frame& frame, std::optional<std::uint64_t> budget);
+    void drop_gradients();
+
+    Device& device_;
+    std::list<Entry> entries_;
+};
+
+}  // namespace raylume

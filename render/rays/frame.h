@@ -1,0 +1,125 @@
+// A frame's flat settings. Only scalars and vec4s, in groups of 16 bytes, so that the layout is the same in C++,
+// CUDA, OpenCL C and a std140 block.
+//
+// Scene space has its origin at the centre of the scene and a radius near 1. In voxel space the centre of voxel i
+// is at i + 0.5. Values are what a fetch returns, so 0 to 1 for integer voxels.
+
+#define MOST_LAYERS 8
+#define MOST_CLIP_PLANES 16
+
+// What PROGRAM may be. All but the last draw at most one scalar layer.
+#define PROGRAM_SPHERES 0
+#define PROGRAM_DVR 1
+#define PROGRAM_DVR_SHADED 2
+#define PROGRAM_DVR_CACHED 3
+#define PROGRAM_EXTREME 4
+#define PROGRAM_AVERAGE 5
+#define PROGRAM_ISO 6
+#define PROGRAM_GENERAL 7
+#define PROGRAM_COUNT 8
+
+#define MODE_DVR 0
+#define MODE_MIP 1
+#define MODE_MINIP 2
+#define MODE_AVERAGE 3
+#define MODE_ISO 4
+
+#define KIND_SCALAR 0
+#define KIND_RGB 1
+#define KIND_LABELS 2
+
+// A ray is cut into segments that move SEGMENT_VOXELS along its fastest axis. A segment reads only voxels of the
+// cell that holds its midpoint and of the cells that touch that one, so one byte of the guide speaks for all of it.
+#define CELL_VOXELS 4
+#define SEGMENT_VOXELS 7.0f
+
+// Larger than any length or value, and still finite, since OpenCL leaves min() and max() of infinities undefined.
+#define FAR_AWAY 3.0e38f
+
+STRUCT(LayerFrame) {
+    vec4 to_voxel_x;  // The rows of the matrix from scene space to voxel space.
+    vec4 to_voxel_y;
+    vec4 to_voxel_z;
+    vec4 size;
+
+    vec4 metric_squares;   // A gradient g has the squared length (gx gx, gy gy, gz gz) . this
+    vec4 metric_products;  // + (gx gy, gx gz, gy gz) . this.
+
+    float ambient;
+    float diffuse;
+    float specular;
+    float shininess;
+
+    float entry_scale;  // From a value to its texel coordinate in the transfer texture.
+    float entry_bias;
+    float table_scale;  // From a value to its index in the tables; for labels, to the label's rank.
+    float table_bias;
+
+    float visible_low;  // Values outside this open interval are clear.
+    float visible_high;
+    float depth_scale;  // From the tables' extinction to halvings of the light per scene unit.
+    float brightness;
+
+    float spacing;  // The smallest, in scene units.
+    float finest_step;
+    float quality;     // Scales the number of steps; 1 at the default step.
+    float risk_scale;  // From a change in the tables to the error of a one-voxel step, in tolerances.
+
+    float gradient_scale;  // Brings differences of values near 1.
+    float flat_gradient;   // A squared length that is only rounding.
+    float rise_scale;      // From a value to how far it has risen through the transfer function, 0 to 1.
+    float rise_bias;
+
+    float iso;
+    float value_per_rise;
+    int table_entries;
+    int shading;
+
+    int cells_x;
+    int cells_y;
+    int cells_z;
+    int kind;
+
+    float tune_a;
+    float tune_b;
+    float tune_c;
+    float tune_d;
+};
+
+STRUCT(Frame) {
+    // The columns of the inverse view matrix. A distant camera is moved up to the scene, to keep precision.
+    vec4 view_right;
+    vec4 view_up;
+    vec4 view_backward;
+    vec4 view_position;
+
+    float origin_spread;  // How a ray's origin and direction change from one pixel to the next.
+    float direction_spread;
+    float centre_x;  // The pixel coordinates that look straight ahead, for this sample.
+    float centre_y;
+
+    vec4 background;
+
+    int width;
+    int height;
+    int first_row;  // This launch draws [first_row, end_row).
+    int end_row;
+
+    int mode;
+    int layer_count;
+    int clip_count;
+    int sphere_count;
+
+    int spheres_in_constant;
+    int skip_empty_space;
+    int heat_map;
+    int keep_samples;  // Whether the running mean of each pixel is stored.
+
+    float sample_weight;  // This sample's share of that mean: 1 for the first.
+    float least_through;  // A ray ends when less of it than this gets through.
+    float risk_floor;     // FAR_AWAY turns long steps off.
+    float padding;
+
+    vec4 clip[MOST_CLIP_PLANES];  // A point p is kept where dot(xyz, p) <= w.
+    LayerFrame layers[MOST_LAYERS];
+};

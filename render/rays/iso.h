@@ -1,0 +1,75 @@
+// The first place where a layer crosses its level. For a label map, the border of its visible labels.
+
+FN float above_level(RESOURCES, int layer, vec3 position) {
+    return has_kind(resources, layer, KIND_LABELS) ? sample_labels(resources, layer, position).coverage - 0.5f
+                                                   : value_at(resources, layer, position) - LAYER.iso;
+}
+
+/// False if either is NaN.
+FN bool crosses(float one, float other) { return (one < 0.0f && other >= 0.0f) || (one >= 0.0f && other < 0.0f); }
+
+/// Narrows a crossing that lies between two places on the track.
+FN float refine_crossing(RESOURCES, int layer, Track track, float from, float to, float at_from, float at_to) {
+    for (int i = 0; i < 3; ++i) {
+        const float middle = 0.5f * (from + to);
+        const float at_middle = above_level(resources, layer, along_track(track, middle));
+        if (crosses(at_from, at_middle)) {
+            to = middle;
+            at_to = at_middle;
+        } else if (crosses(at_middle, at_to)) {
+            from = middle;
+            at_from = at_middle;
+        }
+    }
+    return from + (to - from) * at_from / (at_from - at_to);
+}
+
+/// The place on the track, or a negative number.
+FN float first_crossing(RESOURCES, int layer, Track track) {
+    float s = 0.0f;
+    while (true) {
+        while (s < track.segments) {
+            const int code = guide_near(resources, layer, segment_midpoint(track, s));
+            if (code < GUIDE_EMPTY) break;
+            s += to_float(code - GUIDE_EMPTY);
+        }
+        if (!(s < track.segments)) return -1.0f;
+        const float share = segment_share(track, s);
+        const float steps = max(finest_steps(resources, layer, share * track.segment_length), 1.0f);
+        const float stride = share / steps;
+        float before = above_level(resources, layer, along_track(track, s));
+        for (int i = 1; i <= to_int(steps); ++i) {
+            // The last sample is exactly the next segment's first, so no crossing falls between them.
+            const float place = i == to_int(steps) ? s + share : s + to_float(i) * stride;
+            const float after = above_level(resources, layer, along_track(track, place));
+            if (crosses(before, after)) {
+                return refine_crossing(resources, layer, track, place - stride, place, before, after);
+            }
+            before = after;
+        }
+        s += 1.0f;
+    }
+}
+
+FN Hit nearer_surface(RESOURCES, int layer, Track track, Hit nearest) {
+    const float place = first_crossing(resources, layer, track);
+    const float depth = track.enter + place * track.segment_length;
+    if (place < 0.0f || depth >= nearest.depth) return nearest;
+
+    const vec3 position = along_track(track, place);
+    vec3 colour;
+    vec3 gradient;
+    if (has_kind(resources, layer, KIND_LABELS)) {
+        const LabelSample labels = sample_labels(resources, layer, position);
+        colour = xyz(labels.look);
+        gradient = label_gradient(resources, layer, position, labels.leader);
+    } else {
+        colour = has_kind(resources, layer, KIND_RGB) ? colour_at(resources, layer, position)
+                                                      : xyz(classify(resources, layer, LAYER.iso));
+        gradient = gradient_at(resources, layer, position);
+    }
+    const float k = facing(resources, layer, gradient, heading_of(resources, layer, track));
+    nearest.colour = shaded(resources, layer, colour, k) * LAYER.brightness;
+    nearest.depth = depth;
+    return nearest;
+}

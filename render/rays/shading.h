@@ -1,0 +1,29 @@
+// Lighting from the gradient, with the light at the camera.
+
+/// Central differences, one voxel each way.
+FN vec3 gradient_at(RESOURCES, int layer, vec3 position) {
+    const vec3 x = vec3(1.0f, 0.0f, 0.0f);
+    const vec3 y = vec3(0.0f, 1.0f, 0.0f);
+    const vec3 z = vec3(0.0f, 0.0f, 1.0f);
+    return vec3(value_at(resources, layer, position + x) - value_at(resources, layer, position - x),
+                value_at(resources, layer, position + y) - value_at(resources, layer, position - y),
+                value_at(resources, layer, position + z) - value_at(resources, layer, position - z)) *
+           LAYER.gradient_scale;
+}
+
+/// The ray's direction in voxel space, at the scale that facing() wants.
+FN vec3 heading_of(RESOURCES, int layer, Track track) { return track.pace * (LAYER.spacing / track.segment_length); }
+
+/// |normal . ray| in the world, for a gradient in voxel space. 0 where the gradient is zero or not a number.
+FN float facing(RESOURCES, int layer, vec3 g, vec3 heading) {
+    const vec4 squares = LAYER.metric_squares;
+    const vec4 products = LAYER.metric_products;
+    const float squared = g.x * (squares.x * g.x + products.x * g.y + products.y * g.z) +
+                          g.y * (squares.y * g.y + products.z * g.z) + squares.z * g.z * g.z;
+    return squared > LAYER.flat_gradient ? min(abs(dot(g, heading)) * inversesqrt(squared), 1.0f) : 0.0f;
+}
+
+FN vec3 shaded(RESOURCES, int layer, vec3 colour, float k) {
+    const float highlight = exp2(LAYER.shininess * log2(max(2.0f * k * k - 1.0f, 1e-20f)));
+    return colour * (LAYER.ambient + LAYER.diffuse * k) + LAYER.specular * highlight;
+}

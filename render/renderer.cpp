@@ -1,0 +1,143 @@
+#include "render/renderer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "render/layer_cache.h"
+#include "scene/error.h"
+
+namespace raylume {
+namespace {
+
+// The constant cache holds 8 KB. Past that, a loop over constant memory misses on every sphere.
+constexpr int most_spheres_in_constant_cache = 8192 / sizeof(glm::vec4);
+
+void check_size(int width, int height) {
+    if (std::min(width, height) < 1 || std::max(width, height) > largest_image_side) {
+        throw Error(fmt::format("cannot draw {}x{} pixels: each side must be from 1 to {}", width, height,
+                                largest_image_side));
+    }
+}
+
+/// The most work that one pixel can be, in fetches.
+double worst_pixel(const rays::Frame& frame) {
+    double fetches = 1 + frame.sphere_count;
+    for (const rays::LayerFrame& layer : std::span(frame.layers, static_cast<std::size_t>(frame.layer_count))) {
+        const glm::dmat3 to_voxel(layer.to_voxel_x, layer.to_voxel_y, layer.to_voxel_z);
+        const double diagonal = glm::length(glm::dvec3(layer.size) * glm::inverse(to_voxel));
+        const double steps = std::min(diagonal / layer.finest_step, 1024.0 * layer.size.w) + layer.size.w;
+        fetches += steps * (layer.shading != 0 ? 8 : 2) * (layer.kind == KIND_LABELS ? 8 : 1);
+    }
+    return fetches;
+}
+
+int rows_per_launch(const rays::Frame& frame, double fetches_per_launch) {
+    constexpr int tile_rows = 16;
+    const double rows = std::min<double>(fetches_per_launch / (worst_pixel(frame) * frame.width), largest_image_side);
+    return rows >= tile_rows ? static_cast<int>(rows) / tile_rows * tile_rows : std::max(static_cast<int>(rows), 1);
+}
+
+}  // namespace
+
+struct Renderer::State {
+    struct SpheresOnDevice {
+        std::vector<SphereGroup> groups;
+        std::vector<ClipPlane> clip;
+        SceneSpace space;
+        int count = 0;
+    };
+
+    explicit State(std::unique_ptr<Device> opened) : device(std::move(opened)), layers(*device) {}
+
+    /// Returns how many there are.
+    int prepare_spheres(const Scene& scene, const SceneSpace& space) {
+        if (!spheres || spheres->groups != scene.spheres || spheres->clip != scene.clip || spheres->space != space) {
+            std::int64_t count = 0;
+            for (const SphereGroup& group : scene.spheres) count += sphere_count(group);
+            if (count > most_spheres) throw Error(fmt::format("{} spheres are more than {}", count, most_spheres));
+            spheres.reset();
+            const SphereArrays arrays = sphere_arrays(scene, space);
+            device->set_spheres(arrays);
+            spheres = SpheresOnDevice{scene.spheres, scene.clip, space, static_cast<int>(arrays.shapes.size())};
+        }
+        return spheres->count;
+    }
+
+    [[nodiscard]] SphereMemory choose_memory(SphereMemory wanted, int count) const {
+        const std::int64_t limit = device->constant_sphere_limit();
+        if (wanted == SphereMemory::constant && count > limit) {
+            throw Error(fmt::format("{} spheres do not fit in the constant memory of {}, which holds {}; use global",
+                                    count, device->info().name, limit));
+        }
+        if (wanted != SphereMemory::automatic) return wanted;
+        return count <= std::min<std::int64_t>(limit, most_spheres_in_constant_cache) ? SphereMemory::constant
+                                                                                      : SphereMemory::global;
+    }
+
+    std::unique_ptr<Device> device;
+    LayerCache layers;
+    std::optional<SpheresOnDevice> spheres;
+};
+
+Renderer::Renderer(std::unique_ptr<Device> device) : state_(std::make_unique<State>(std::move(device))) {}
+
+Renderer::~Renderer() = default;
+
+const DeviceInfo& Renderer::device_info() const { return state_->device->info(); }
+
+MemoryUse Renderer::memory_use() const {
+    MemoryUse use = state_->device->memory_use();
+    use.ours = state_->layers.bytes();
+    return use;
+}
+
+std::int64_t Renderer::constant_sphere_limit() const { return state_->device->constant_sphere_limit(); }
+
+std::unique_ptr<Canvas> Renderer::make_canvas(int width, int height) {
+    check_size(width, height);
+    return state_->device->make_canvas(width, height);
+}
+
+std::unique_ptr<Canvas> Renderer::share_canvas(const WindowSurface& surface) {
+    check_size(surface.width, surface.height);
+    return state_->device->share_canvas(surface);
+}
+
+FrameReport Renderer::draw(const Scene& scene, const DrawOptions& options, Canvas& canvas, Progress& progress) {
+    if (scene.clip.size() > most_clip_planes) {
+        throw Error(fmt::format("{} clip planes are more than {}", scene.clip.size(), most_clip_planes));
+    }
+    const SceneSpace space(bounds(scene));
+    Launch launch;
+    launch.counting = options.count_fetches || options.heat_map;
+    rays::Frame& frame = launch.frame = frame_settings(scene, space, options, canvas.width(), canvas.height());
+
+    FrameReport report;
+    frame.sphere_count = state_->prepare_spheres(scene, space);
+    report.memory = state_->choose_memory(options.memory, frame.sphere_count);
+    frame.spheres_in_constant = report.memory == SphereMemory::constant ? 1 : 0;
+    state_->layers.prepare(scene, space, options.budget_bytes, launch, progress);
+
+    const int band = rows_per_launch(frame, state_->device->fetches_per_launch());
+    for (int sample = options.first_sample; sample < options.first_sample + options.samples; ++sample) {
+        choose_sample(frame, sample);
+        for (frame.first_row = 0; frame.first_row < frame.height; frame.first_row += band) {
+            progress.throw_if_cancelled();
+            frame.end_row = std::min(frame.first_row + band, frame.height);
+            const LaunchReport launched = state_->device->cast(launch, canvas);
+            report.kernel_ms += launched.kernel_ms;
+            report.fetches += launched.fetches;
+        }
+    }
+    return report;
+}
+
+Image Renderer::render(const Scene& scene, int width, int height, const DrawOptions& options) {
+    const std::unique_ptr<Canvas> canvas = make_canvas(width, height);
+    Progress unwatched;
+    draw(scene, options, *canvas, unwatched);
+    return canvas->read();
+}
+
+}  // namespace raylume
