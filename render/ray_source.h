@@ -1,0 +1,13 @@
+#pragma once
+#include <string_view>
+
+// The text of render/rays, for the back ends whose drivers compile it at run time.
+namespace raylume {
+
+/// frame.h: the constants and the Frame. Of a prelude it needs only STRUCT.
+std::string_view frame_source();
+
+/// The files that all.h lists, in order. They follow frame.h and a prelude's fetches.
+std::string_view ray_source();
+
+}  // namespace raylume
