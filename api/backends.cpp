@@ -35,20 +35,20 @@ constexpr std::array backends{
     Backend{"cpu", cpu::list_devices, cpu::open_device},
 };
 
-std::unique_ptr<Renderer> open_named(const DeviceRequest& request) {
+}  // namespace
+
+std::unique_ptr<Device> open_device(const DeviceRequest& request) {
     const auto backend = std::ranges::find(backends, request.backend, &Backend::name);
     if (backend == backends.end()) {
         throw DeviceError(fmt::format("there is no back end '{}'; choose auto, {}", request.backend,
                                       fmt::join(backend_names(), ", ")));
     }
     try {
-        return std::make_unique<Renderer>(backend->open(request));
+        return backend->open(request);
     } catch (const DeviceError& error) {
         throw DeviceError(fmt::format("the {} back end cannot run: {}", backend->name, error.what()));
     }
 }
-
-}  // namespace
 
 std::vector<std::string> backend_names() {
     std::vector<std::string> names;
@@ -57,9 +57,10 @@ std::vector<std::string> backend_names() {
     return names;
 }
 
-std::vector<BackendDevices> list_devices() {
+std::vector<BackendDevices> list_devices(std::string_view only) {
     std::vector<BackendDevices> all;
     for (const Backend& backend : backends) {
+        if (only != "auto" && only != backend.name) continue;
         BackendDevices& found = all.emplace_back(BackendDevices{.backend = std::string(backend.name)});
         try {
             found.devices = backend.list();
@@ -72,7 +73,7 @@ std::vector<BackendDevices> list_devices() {
 }
 
 OpenedRenderer open_renderer(const DeviceRequest& request) {
-    if (request.backend != "auto") return {open_named(request), {}};
+    if (request.backend != "auto") return {std::make_unique<Renderer>(open_device(request)), {}};
     OpenedRenderer opened;
     for (const Backend& backend : backends) {
         try {

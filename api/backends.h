@@ -1,6 +1,7 @@
 #pragma once
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "render/renderer.h"
@@ -16,8 +17,11 @@ struct BackendDevices {
 /// The names that `--backend` takes, apart from "auto".
 std::vector<std::string> backend_names();
 
-/// Asks every back end for its devices.
-std::vector<BackendDevices> list_devices();
+/// Asks every back end for its devices, or only the one that is named.
+std::vector<BackendDevices> list_devices(std::string_view only = "auto");
+
+/// A device of the back end that the request names, with no renderer around it.
+std::unique_ptr<Device> open_device(const DeviceRequest& request);
 
 struct OpenedRenderer {
     std::unique_ptr<Renderer> renderer;

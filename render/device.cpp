@@ -8,6 +8,14 @@
 
 namespace raylume {
 
+std::unique_ptr<Probes> Device::make_probes() {
+    throw DeviceError(fmt::format("the {} back end has no test kernels", info().backend));
+}
+
+void Device::load_kernel(const std::string& /*bytes*/) {
+    throw DeviceError(fmt::format("a kernel of your own needs the cuda back end, and this is {}", info().backend));
+}
+
 const DeviceInfo& choose_device(std::span<const DeviceInfo> devices, const DeviceRequest& request) {
     if (devices.empty()) throw DeviceError("no device was found");
     if (!request.index) {

@@ -1,10 +1,12 @@
 #pragma once
 #include <memory>
 #include <span>
+#include <string>
 
 #include "render/canvas.h"
 #include "render/device_info.h"
 #include "render/frame.h"
+#include "render/probes.h"
 #include "render/texels.h"
 #include "render/transfer_tables.h"
 
@@ -73,6 +75,13 @@ public:
     /// Draws into a canvas of this device's, and waits. Where the frame keeps samples, the device holds each pixel's
     /// running mean, and stores mix(mean, pixel_colour, sample_weight) both there and in the canvas.
     virtual LaunchReport cast(const Launch& launch, Canvas& canvas) = 0;
+
+    /// For the self-test. Destroy them before the device.
+    [[nodiscard]] virtual std::unique_ptr<Probes> make_probes();
+
+    /// From now on cast() draws with the user's module, whose bytes these are. A failure changes nothing.
+    virtual void load_kernel(const std::string& bytes);
+    virtual void use_builtin_kernel() {}
 };
 
 /// The device that the request names; else the best: a GPU before a processor, then the most compute units.

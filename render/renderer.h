@@ -1,4 +1,5 @@
 #pragma once
+#include <filesystem>
 #include <memory>
 
 #include "render/canvas.h"
@@ -38,6 +39,11 @@ public:
 
     /// Draws a picture and copies it to the host.
     Image render(const Scene& scene, int width, int height, const DrawOptions& options = {});
+
+    /// Draws with a CUDA module of the user's (cubin, fatbin or PTX) from now on: see docs/kernels.md. Each call reads
+    /// the file anew. Throws FileError if it cannot be used, and then what drew before still does.
+    void load_kernel(const std::filesystem::path& path);
+    void use_builtin_kernel();
 
 private:
     struct State;
