@@ -48,8 +48,8 @@ TEST(Statistics, AgreeWithAPlainLoop) {
             VolumeInfo info{
                 .type = VoxelType::int16, .size = size, .channels = 2, .frames = 2, .slope = slope, .intercept = 11};
             info.index_to_world = {{0, 2, 0, 0}, {-1, 0, 0.5, 0}, {0, 0, 3, 0}, {10, 20, 30, 1}};
-            double low = infinity;
-            double high = -infinity;
+            double low = 1e9;
+            double high = -1e9;
             double sum = 0;
             glm::dvec4 places(0);
             glm::dvec4 weighted(0);
