@@ -8,6 +8,7 @@
 #include "io/scene_file.h"
 #include "scene/default_look.h"
 #include "scene/error.h"
+#include "scene/value_sample.h"
 
 namespace raylume {
 namespace {
@@ -60,6 +61,14 @@ void add_contents(Scene& scene, Scene part, const fs::path& input, std::vector<s
     }
 }
 
+std::vector<glm::dvec3> outline_of(const Scene& scene, Progress& progress) {
+    std::vector<glm::dvec3> outline;
+    for (const Layer& layer : scene.volumes) {
+        if (layer.visible) std::ranges::copy(sample_outline(layer, progress), std::back_inserter(outline));
+    }
+    return outline;
+}
+
 }  // namespace
 
 LoadedScene load_scene(std::span<const fs::path> inputs, const LoadRequest& request, Progress& progress) {
@@ -79,7 +88,13 @@ LoadedScene load_scene(std::span<const fs::path> inputs, const LoadRequest& requ
         add_contents(scene, std::move(part.scene), input, loaded.warnings);
     }
     scene.mode = loading.mode.value_or(Mode::dvr);
-    scene.camera = camera ? *camera : default_camera(scene, request.aspect);
+    if (!camera) {
+        // A scene file that brings its own look costs no reading of voxels.
+        const bool only_data = std::ranges::none_of(inputs, is_scene_input);
+        camera =
+            default_camera(scene, request.aspect, only_data ? outline_of(scene, progress) : std::vector<glm::dvec3>());
+    }
+    scene.camera = *camera;
 
     if (request.options != OpenOptions() && !inputs.empty() && std::ranges::all_of(inputs, is_scene_input)) {
         loaded.warnings.push_back(

@@ -10,7 +10,9 @@ namespace {
 constexpr std::int64_t most_flat_slices = 8;
 constexpr std::int64_t least_flat_ratio = 8;  // Of width to depth, in voxels.
 constexpr double greatest_slab_ratio = 0.4;   // Of depth to width, in the world.
-constexpr double margin = 1.04;
+constexpr double box_margin = 1.04;
+constexpr double outline_margin = 1.2;     // An outline comes from a sample, and may miss a little.
+constexpr double closest_approach = 0.55;  // Of the distance that shows the whole box.
 constexpr double turn_degrees = 25;
 constexpr double rise_degrees = 12;
 constexpr double slab_rise_degrees = 40;
@@ -74,25 +76,39 @@ std::vector<glm::dvec3> corners_of(const Scene& scene) {
     return corners;
 }
 
-/// Closer than fitted(), which leaves room for a view from any side.
-Camera filling_the_picture(Camera camera, const Scene& scene, double aspect) {
-    camera = fitted(camera, bounds(scene), aspect);
+/// What a camera needs in order to see some points.
+struct Reach {
+    double half_height = 0;  ///< If it is orthographic.
+    double distance = 0;     ///< From the target, if it is not.
+};
+
+Reach reach_of(const Camera& camera, std::span<const glm::dvec3> points, double aspect, double margin) {
     const glm::dmat3 axes(camera.inverse_view());
     const double slope = std::tan(glm::radians(camera.fov) / 2);
-    double half_height = 0;
-    double distance = 0;
-    for (const glm::dvec3& corner : corners_of(scene)) {
-        const glm::dvec3 seen = (corner - camera.target) * axes;
-        const double reach = margin * std::max(std::abs(seen.x) / aspect, std::abs(seen.y));
-        half_height = std::max(half_height, reach);
-        distance = std::max(distance, seen.z + reach / slope);
+    Reach reach;
+    for (const glm::dvec3& point : points) {
+        const glm::dvec3 seen = (point - camera.target) * axes;
+        const double half_height = margin * std::max(std::abs(seen.x) / aspect, std::abs(seen.y));
+        reach = {std::max(reach.half_height, half_height), std::max(reach.distance, seen.z + half_height / slope)};
     }
-    if (!(half_height > 0)) return camera;
+    return reach;
+}
+
+/// Closer than fitted(), which leaves room for a view from any side.
+Camera filling_the_picture(Camera camera, const Scene& scene, double aspect, std::span<const glm::dvec3> outline) {
+    camera = fitted(camera, bounds(scene), aspect);
+    const Reach whole = reach_of(camera, corners_of(scene), aspect, box_margin);
+    if (!(whole.half_height > 0)) return camera;
     if (camera.height) {
-        camera.height = 2 * half_height;
-    } else {
-        camera.position = camera.target + axes[2] * distance;
+        camera.height = 2 * whole.half_height;
+        return camera;
     }
+    double distance = whole.distance;
+    if (!outline.empty()) {
+        const double close = reach_of(camera, outline, aspect, outline_margin).distance;
+        distance = std::clamp(close, closest_approach * whole.distance, whole.distance);
+    }
+    camera.position = camera.target + glm::dvec3(camera.inverse_view()[2]) * distance;
     return camera;
 }
 
@@ -107,10 +123,10 @@ std::optional<int> flat_axis(const VolumeInfo& info) {
     return std::nullopt;
 }
 
-Camera default_camera(const Scene& scene, double aspect) {
+Camera default_camera(const Scene& scene, double aspect, std::span<const glm::dvec3> outline) {
     const auto first = std::ranges::find_if(scene.volumes, &Layer::visible);
     const Camera view = first == scene.volumes.end() ? turned_a_little({}) : view_of(first->voxels->info());
-    return filling_the_picture(view, scene, aspect);
+    return filling_the_picture(view, scene, aspect, outline);
 }
 
 }  // namespace raylume

@@ -1,5 +1,6 @@
 #pragma once
 #include <optional>
+#include <span>
 
 #include "scene/scene.h"
 
@@ -9,7 +10,7 @@ namespace raylume {
 std::optional<int> flat_axis(const VolumeInfo& info);
 
 /// Sees all of the scene in a picture whose width is `aspect` times its height: a patient from the front with the
-/// head up, and a thin volume face on.
-Camera default_camera(const Scene& scene, double aspect);
+/// head up, and a thin volume face on. Given the `outline` of what can be seen, it comes closer to that.
+Camera default_camera(const Scene& scene, double aspect, std::span<const glm::dvec3> outline = {});
 
 }  // namespace raylume

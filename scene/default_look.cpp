@@ -82,7 +82,7 @@ Points picture_points(const Layer& layer, const ValueSample& sample, Mode mode) 
     const glm::dvec3 colour = channel_colour(layer).value_or(white);
     if (layer.kind == VolumeKind::rgb) return {{sample.min(), colour, 1}};
     const ValueSample trimmed = without_outliers(sample);
-    const ValueLevels levels = find_levels(sample, false);
+    const ValueLevels levels = find_levels(sample, layer.voxels->info().anatomical);
     double low = std::min(trimmed.quantile(0.01), levels.background);
     double high = levels.peak;
     if (!flat_axis(layer.voxels->info())) {
@@ -102,17 +102,22 @@ Points picture_points(const Layer& layer, const ValueSample& sample, Mode mode) 
 
 /// Bone and contrast agent stand solid in a faint body.
 Points ct_points() {
-    return {{-500, {0.85, 0.55, 0.4}, 0},    {-300, {0.9, 0.62, 0.48}, 0.012}, {-120, {0.9, 0.65, 0.45}, 0.001},
-            {20, {0.7, 0.2, 0.15}, 0.002},   {110, {0.75, 0.15, 0.1}, 0.012},  {170, {0.9, 0.4, 0.25}, 0.25},
+    return {{-500, {0.85, 0.55, 0.4}, 0},    {-300, {0.95, 0.7, 0.55}, 0.04}, {-120, {0.9, 0.65, 0.45}, 0.001},
+            {20, {0.7, 0.2, 0.15}, 0.002},   {110, {0.75, 0.15, 0.1}, 0.012}, {170, {0.9, 0.4, 0.25}, 0.25},
             {260, {0.96, 0.85, 0.68}, 0.75}, {700, {1, 0.98, 0.92}, 0.95}};
 }
 
+/// Colours for a haze, an object's edge, its body and its peaks.
+using Ramp = std::array<glm::dvec3, 4>;
+constexpr Ramp flesh{{{0.55, 0.16, 0.12}, {0.88, 0.5, 0.38}, {1, 0.84, 0.7}, {1, 0.98, 0.92}}};
+constexpr Ramp sea_and_sand{{{0.1, 0.2, 0.7}, {0.2, 0.62, 0.88}, {0.75, 0.92, 0.9}, {1, 0.82, 0.4}}};
+
 /// A solid, lit object inside a thin haze of what nearly belongs to it.
-Points solid_points(const ValueLevels& levels) {
-    return {{std::lerp(levels.background, levels.threshold, 0.6), {0.55, 0.16, 0.12}, 0},
-            {levels.threshold, {0.85, 0.45, 0.3}, 0.08},
-            {std::lerp(levels.threshold, levels.object, 0.6), {0.97, 0.78, 0.6}, 0.6},
-            {levels.peak, {1, 0.98, 0.9}, 0.9}};
+Points solid_points(const ValueLevels& levels, const Ramp& ramp) {
+    return {{std::lerp(levels.background, levels.threshold, 0.6), ramp[0], 0},
+            {levels.threshold, ramp[1], 0.08},
+            {std::lerp(levels.threshold, levels.object, 0.6), ramp[2], 0.6},
+            {levels.peak, ramp[3], 0.9}};
 }
 
 /// Stained structures glow in their channel's colour, and other channels show through them.
@@ -124,7 +129,7 @@ Points glowing_points(const ValueLevels& levels, const glm::dvec3& colour) {
 }
 
 /// Sets the points and the shading of a layer that holds at least two values and is seen as a solid.
-void choose_volume_look(Layer& layer, const ValueSample& sample) {
+void choose_volume_look(Layer& layer, const ValueSample& sample, Progress& progress) {
     const VolumeInfo& info = layer.voxels->info();
     const std::optional<glm::dvec3> colour = channel_colour(layer);
     Points& points = layer.transfer.points;
@@ -139,10 +144,10 @@ void choose_volume_look(Layer& layer, const ValueSample& sample) {
     } else if (ct && sample.share(200, sample.max()) > least_bone_share) {
         points = ct_points();
     } else {
-        // A cropped scan of a patient may be mostly tissue, and zero is what stands for nothing.
-        const bool may_be_dark = !info.anatomical && !colour && sample.commonest().value != 0 && sample.min() != 0;
-        const ValueLevels levels = find_levels(sample, may_be_dark);
-        points = colour ? glowing_points(levels, *colour) : solid_points(levels);
+        const ValueLevels levels =
+            find_levels(sample, info.anatomical, colour ? ValueSample() : sample_edges(layer, progress));
+        points =
+            colour ? glowing_points(levels, *colour) : solid_points(levels, info.anatomical ? flesh : sea_and_sand);
         layer.shading = !colour;
         if (levels.peak < levels.background) std::ranges::reverse(points);
     }
@@ -176,7 +181,7 @@ Layer with_look(Layer layer, const ValueSample& sample, Mode mode, Progress& pro
     } else if (flat || is_projection(mode)) {
         layer.transfer.points = picture_points(layer, sample, mode);
     } else {
-        choose_volume_look(layer, sample);
+        choose_volume_look(layer, sample, progress);
     }
     layer.iso = default_iso(layer.transfer);
     if (layer.kind == VolumeKind::scalar) hide_missing_data(layer.transfer.points, sample);
@@ -184,9 +189,7 @@ Layer with_look(Layer layer, const ValueSample& sample, Mode mode, Progress& pro
 }
 
 ValueSample sample_of(const Layer& layer, Progress& progress) {
-    if (layer.kind == VolumeKind::labels) return {};
-    const auto sample = layer.kind == VolumeKind::rgb ? sample_luminance : sample_values;
-    return sample(*layer.voxels, layer.channel, layer.frame, progress);
+    return layer.kind == VolumeKind::labels ? ValueSample() : sample_values(layer, progress);
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ constexpr double least_clear_separation = 0.72;
 constexpr double contour_deviations = 1.5;
 
 /// Dark objects make a tail towards low values.
-constexpr double least_dark_skew = 0.75;
+constexpr double least_dark_skew = 0.25;
 
 /// How values are spread, measured from 0 at the least to 1 at the greatest.
 struct Shape {
@@ -67,9 +67,9 @@ ValueSample negated(const ValueSample& sample) {
     return ValueSample(std::move(entries));
 }
 
-ValueLevels levels_of_bright_objects(const ValueSample& sample, const Shape& shape) {
+ValueLevels levels_of_bright_objects(const ValueSample& sample, const Shape& shape, bool all_tissue) {
     double edge = shape.split;
-    if (shape.separation < least_clear_separation) {
+    if (shape.separation < least_clear_separation && !all_tissue) {
         edge = std::clamp(shape.mean + contour_deviations * shape.deviation, edge, (1 + edge) / 2);
     }
     const double threshold = std::lerp(sample.min(), sample.max(), edge);
@@ -107,12 +107,17 @@ ValueSample without_outliers(const ValueSample& sample) {
     return inside.entries().size() >= 2 ? inside : sample;
 }
 
-ValueLevels find_levels(const ValueSample& sample, bool objects_may_be_dark) {
+ValueLevels find_levels(const ValueSample& sample, bool of_a_patient, const ValueSample& edges) {
     const ValueSample trimmed = without_outliers(sample);
     const Shape shape = shape_of(trimmed);
-    if (!objects_may_be_dark || shape.skew > -least_dark_skew) return levels_of_bright_objects(trimmed, shape);
+    // Maps of statistics, which have both signs, are more like density maps than like tissue.
+    if (of_a_patient) return levels_of_bright_objects(trimmed, shape, trimmed.quantile(0.01) >= 0);
+
+    const ValueSample rim = edges.within(trimmed.min(), trimmed.max());
+    const bool bright_rim = !rim.empty() && rim.quantile(0.5) > std::lerp(trimmed.min(), trimmed.max(), shape.split);
+    if (!bright_rim || shape.skew > -least_dark_skew) return levels_of_bright_objects(trimmed, shape, false);
     const ValueSample opposite = negated(trimmed);
-    const ValueLevels levels = levels_of_bright_objects(opposite, shape_of(opposite));
+    const ValueLevels levels = levels_of_bright_objects(opposite, shape_of(opposite), false);
     return {-levels.background, -levels.threshold, -levels.object, -levels.peak};
 }
 

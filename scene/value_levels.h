@@ -12,8 +12,9 @@ struct ValueLevels {
     double peak = 0;        ///< Near the end of the objects' values.
 };
 
-/// `sample` must hold at least two distinct values.
-ValueLevels find_levels(const ValueSample& sample, bool objects_may_be_dark);
+/// `sample` must hold at least two distinct values. Objects are taken to be bright, unless `edges`, a sample of the
+/// volume's rim, shows that the background is. A scan of a patient may be all tissue, with no background to speak of.
+ValueLevels find_levels(const ValueSample& sample, bool of_a_patient, const ValueSample& edges = {});
 
 /// The sample without the few values that lie far from all the rest, such as hot pixels and markers of missing data.
 /// Keeps at least two distinct values if there are two.

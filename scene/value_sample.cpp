@@ -1,5 +1,6 @@
 #include "scene/value_sample.h"
 
+#include <tbb/concurrent_vector.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_sort.h>
 
@@ -36,6 +37,22 @@ std::vector<double> read_values(const VoxelSource& voxels, const VoxelRegion& re
     });
     return values;
 }
+
+std::vector<double> read_luminance(const VoxelSource& voxels, VoxelRegion region) {
+    std::vector<double> luminance(static_cast<std::size_t>(voxel_count(region.size)));
+    for (const double weight : {0.2126, 0.7152, 0.0722}) {
+        const std::vector<double> values = read_values(voxels, region);
+        for (std::size_t i = 0; i < values.size(); ++i) luminance[i] += weight * values[i];
+        ++region.channel;
+    }
+    return luminance;
+}
+
+std::vector<double> read_layer(const Layer& layer, const VoxelRegion& region) {
+    return layer.kind == VolumeKind::rgb ? read_luminance(*layer.voxels, region) : read_values(*layer.voxels, region);
+}
+
+VoxelRegion whole_of(const Layer& layer) { return {{}, layer.voxels->info().size, layer.channel, layer.frame}; }
 
 std::vector<Entry> finite_runs(std::span<const double> values) {
     std::vector<Entry> runs;
@@ -156,16 +173,41 @@ ValueSample sample_values(const VoxelSource& voxels, std::int64_t channel, std::
 
 ValueSample sample_luminance(const VoxelSource& voxels, std::int64_t first_channel, std::int64_t frame,
                              Progress& progress) {
-    const auto read = [&](VoxelRegion region) {
-        std::vector<double> luminance(static_cast<std::size_t>(voxel_count(region.size)));
-        for (const double weight : {0.2126, 0.7152, 0.0722}) {
-            const std::vector<double> values = read_values(voxels, region);
-            for (std::size_t i = 0; i < values.size(); ++i) luminance[i] += weight * values[i];
-            ++region.channel;
-        }
-        return luminance;
-    };
+    const auto read = [&](const VoxelRegion& region) { return read_luminance(voxels, region); };
     return sample({{}, voxels.info().size, first_channel, frame}, read, progress);
+}
+
+ValueSample sample_values(const Layer& layer, Progress& progress) {
+    return sample(whole_of(layer), [&](const VoxelRegion& region) { return read_layer(layer, region); }, progress);
+}
+
+ValueSample sample_edges(const Layer& layer, Progress& progress) {
+    const auto [width, height, depth] = layer.voxels->info().size;
+    std::vector<VoxelRegion> edges;
+    for (const std::int64_t corner : {0, 1, 2, 3}) {
+        const Extent first{0, corner % 2 * (height - 1), corner / 2 * (depth - 1)};
+        edges.push_back({first, {std::min(width, slab_voxels), 1, 1}, layer.channel, layer.frame});
+    }
+    return gather(edges, [&](const VoxelRegion& edge) { return finite_runs(read_layer(layer, edge)); }, progress);
+}
+
+std::vector<glm::dvec3> sample_outline(const Layer& layer, Progress& progress) {
+    const std::vector<VoxelRegion> probes = spread_probes(whole_of(layer), sample_voxels);
+    const auto shown = [&](double value) { return std::isfinite(value) && layer.transfer.at(value).a > 0; };
+    progress.begin("Finding the outline", probes.size());
+    tbb::concurrent_vector<glm::dvec3> outline;
+    tbb::parallel_for(std::size_t{0}, probes.size(), [&](std::size_t i) {
+        progress.advance(1);
+        const std::vector<double> values = read_layer(layer, probes[i]);
+        const auto first = std::find_if(values.begin(), values.end(), shown);
+        if (first == values.end()) return;
+        const auto last = std::find_if(values.rbegin(), values.rend(), shown).base() - 1;
+        const auto [x, y, z] = probes[i].first;
+        for (const auto end : {first, last}) {
+            outline.emplace_back(layer.voxels->info().index_to_world * glm::dvec4(x + (end - values.begin()), y, z, 1));
+        }
+    });
+    return {outline.begin(), outline.end()};
 }
 
 ValueSample count_values(const VoxelSource& voxels, std::int64_t channel, std::int64_t frame, Progress& progress) {

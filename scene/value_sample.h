@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "scene/progress.h"
-#include "scene/volume.h"
+#include "scene/scene.h"
 
 namespace raylume {
 
@@ -64,5 +64,14 @@ ValueSample sample_luminance(const VoxelSource& voxels, std::int64_t first_chann
 
 /// Counts every voxel of a channel. Meant for label maps: its memory grows with the number of distinct values.
 ValueSample count_values(const VoxelSource& voxels, std::int64_t channel, std::int64_t frame, Progress& progress);
+
+/// Samples what a layer's transfer function reads: its channel, or the luminance of an RGB layer.
+ValueSample sample_values(const Layer& layer, Progress& progress);
+
+/// Likewise, but only along the four edges of its box that run along x. They seldom hold anything but background.
+ValueSample sample_edges(const Layer& layer, Progress& progress);
+
+/// World positions that outline what the layer's transfer function shows, as far as a sample of the voxels tells.
+std::vector<glm::dvec3> sample_outline(const Layer& layer, Progress& progress);
 
 }  // namespace raylume

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "scene/phantom.h"
+#include "scene/value_sample.h"
 #include "tests/scene/made_volume.h"
 
 namespace raylume::test {
@@ -204,6 +205,14 @@ TEST(DefaultCamera, SeesOneSliceFaceOnWithItsFirstRowAtTheTop) {
     EXPECT_DOUBLE_EQ(camera.inverse_view()[0].x, 1);
     EXPECT_DOUBLE_EQ(camera.inverse_view()[1].y, -1);
     EXPECT_NEAR(camera.height.value_or(0), 200, 10);
+}
+
+TEST(DefaultCamera, ComesCloserToASmallObjectButKeepsItInView) {
+    const Scene scene{.volumes = layers_of(ball({}, unchanged))};
+    Progress progress;
+    const Camera camera = default_camera(scene, 1, sample_outline(scene.volumes.at(0), progress));
+    const double share = std::asin(12 / glm::distance(camera.position, camera.target)) / glm::radians(camera.fov / 2);
+    EXPECT_NEAR(share, 0.75, 0.15);
 }
 
 TEST(DefaultCamera, FillsThePictureWithAllOfTheVolume) {
