@@ -5,7 +5,6 @@
 #include <charconv>
 #include <cmath>
 
-#include "scene/default_look.h"
 #include "scene/error.h"
 #include "scene/orbital.h"
 #include "scene/phantom.h"
@@ -56,11 +55,14 @@ Scene builtin_volume_scene(Layer layer, double aspect) {
     layer.shading = true;
     layer.material = {.ambient = 0.3, .diffuse = 0.8, .specular = 0.45, .shininess = 30};
     layer.transfer.unit = box.diagonal() / 200;
-    layer.transfer.points = {{-0.42, {0.55, 0.95, 1}, 0.9},    {-0.36, {0.1, 0.6, 0.85}, 0.9},
-                             {-0.32, {0.05, 0.35, 0.8}, 0.02}, {-0.1, {0.1, 0.15, 0.7}, 0},
-                             {0.1, {0.8, 0.1, 0.3}, 0},        {0.45, {1, 0.3, 0.1}, 0.04},
-                             {0.5, {1, 0.62, 0.15}, 0.9},      {0.8, {1, 0.95, 0.7}, 0.9}};
-    layer.iso = default_iso(layer.transfer);
+    // Each sign of the wave is a shell of coloured glass around solid cores.
+    layer.transfer.points = {
+        {-0.5, {0.8, 1, 1}, 0.9},        {-0.45, {0.5, 0.95, 1}, 0.9},   {-0.42, {0.1, 0.6, 0.9}, 0.01},
+        {-0.26, {0.1, 0.55, 0.9}, 0.01}, {-0.23, {0.25, 0.72, 1}, 0.28}, {-0.2, {0.05, 0.35, 0.8}, 0},
+        {0.3, {1, 0.2, 0.2}, 0},         {0.35, {1, 0.35, 0.15}, 0.16},  {0.4, {1, 0.35, 0.1}, 0.01},
+        {0.7, {1, 0.5, 0.1}, 0.02},      {0.75, {1, 0.8, 0.3}, 0.9}};
+    layer.brightness = 1.15;
+    layer.iso = -0.25;
 
     // The orbital is a ball, so the view can leave out the corners of its box.
     const double radius = box.diagonal() / (2 * std::sqrt(3.0));

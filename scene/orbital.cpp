@@ -30,7 +30,7 @@ float radial_wave(float radius) {
         const float away = (radius - middle) / width;
         return std::exp(-away * away);
     };
-    return shell(0.8F, 0.1F) - 1.0F * shell(0.5F, 0.09F) + shell(0.26F, 0.07F);
+    return shell(0.8F, 0.1F) - shell(0.5F, 0.09F) + shell(0.26F, 0.07F);
 }
 
 class Orbital final : public ComputedVolume {

@@ -193,6 +193,8 @@ ValueSample sample_edges(const Layer& layer, Progress& progress) {
 
 std::vector<glm::dvec3> sample_outline(const Layer& layer, Progress& progress) {
     const std::vector<VoxelRegion> probes = spread_probes(whole_of(layer), sample_voxels);
+    const VolumeInfo& info = layer.voxels->info();
+    const glm::dvec3 middle = (glm::dvec3(info.size[0], info.size[1], info.size[2]) - 1.0) / 2.0;
     const auto shown = [&](double value) { return std::isfinite(value) && layer.transfer.at(value).a > 0; };
     progress.begin("Finding the outline", probes.size());
     tbb::concurrent_vector<glm::dvec3> outline;
@@ -204,7 +206,9 @@ std::vector<glm::dvec3> sample_outline(const Layer& layer, Progress& progress) {
         const auto last = std::find_if(values.rbegin(), values.rend(), shown).base() - 1;
         const auto [x, y, z] = probes[i].first;
         for (const auto end : {first, last}) {
-            outline.emplace_back(layer.voxels->info().index_to_world * glm::dvec4(x + (end - values.begin()), y, z, 1));
+            const glm::dvec3 index(x + (end - values.begin()), y, z);
+            const glm::dvec3 outer_corner = index + 0.5 * glm::sign(index - middle);
+            outline.emplace_back(info.index_to_world * glm::dvec4(outer_corner, 1));
         }
     });
     return {outline.begin(), outline.end()};
