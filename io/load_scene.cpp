@@ -19,7 +19,8 @@ ScenePart read_volume(const fs::path& input, const OpenOptions& options, const S
     Layer file{.path = input, .options = options};
     loading.volumes.open(file);
     const Mode mode = loading.mode.value_or(Mode::dvr);
-    if (input == builtin_volume_name) return {builtin_volume_scene(file, loading.aspect), false, true};
+    const bool solid = mode == Mode::dvr || mode == Mode::iso;
+    if (input == builtin_volume_name && solid) return {builtin_volume_scene(file, loading.aspect), false, true};
 
     ScenePart part{{.volumes = default_layers(file, mode, loading.progress)}};
     const VolumeInfo& info = file.voxels->info();

@@ -77,27 +77,36 @@ Points label_points(const Layer& layer, Progress& progress) {
     return points;
 }
 
+bool is_ct_with_bone(const Layer& layer, const ValueSample& sample) {
+    constexpr double least_bone = 200;
+    constexpr double least_bone_share = 0.001;
+    return layer.kind == VolumeKind::scalar && (layer.voxels->info().hounsfield || looks_like_ct(sample)) &&
+           sample.share(least_bone, sample.max()) > least_bone_share;
+}
+
 /// Brightness in proportion to the value, as in a photograph.
 Points picture_points(const Layer& layer, const ValueSample& sample, Mode mode) {
+    const bool flat = flat_axis(layer.voxels->info()).has_value();
     const glm::dvec3 colour = channel_colour(layer).value_or(white);
-    if (layer.kind == VolumeKind::rgb) return {{sample.min(), colour, 1}};
+    const auto ramp = [&](double low, double high) { return Points{{low, colour, 0}, {high, colour, 1}}; };
     const ValueSample trimmed = without_outliers(sample);
     const ValueLevels levels = find_levels(sample, layer.voxels->info().anatomical);
-    double low = std::min(trimmed.quantile(0.01), levels.background);
-    double high = levels.peak;
-    if (!flat_axis(layer.voxels->info())) {
-        if (mode == Mode::mip) {
-            low = levels.background;
-            high = trimmed.within(levels.threshold, trimmed.max()).quantile(0.999);
-        } else if (mode == Mode::minip) {
-            high = levels.object;
-        } else {
-            // The longest path through the objects is about the cube root of their share of the volume.
-            high =
-                std::lerp(levels.background, levels.object, std::cbrt(trimmed.share(levels.threshold, trimmed.max())));
-        }
+    const double darkest = std::min(trimmed.quantile(0.01), levels.background);
+
+    // Colour voxels bring their own brightness.
+    if (layer.kind == VolumeKind::rgb) return flat ? Points{{darkest, colour, 1}} : ramp(darkest, levels.threshold);
+    if (flat) return ramp(darkest, levels.peak);
+    if (mode == Mode::minip) return ramp(darkest, levels.object);
+    const ValueSample objects = trimmed.within(levels.threshold, trimmed.max());
+    if (mode == Mode::mip) {
+        constexpr double fat = -100;
+        const double brightest = objects.quantile(0.999);
+        if (is_ct_with_bone(layer, sample) && brightest > 0) return ramp(fat, brightest);
+        return ramp(levels.background, brightest);
     }
-    return {{low, colour, 0}, {high, colour, 1}};
+    // The longest way through the objects is a little more than the cube root of their share of the volume.
+    const double share = static_cast<double>(objects.count()) / static_cast<double>(trimmed.count());
+    return ramp(darkest, std::lerp(levels.background, levels.object, std::min(1.3 * std::cbrt(share), 1.0)));
 }
 
 /// Bone and contrast agent stand solid in a faint body.
@@ -135,13 +144,11 @@ void choose_volume_look(Layer& layer, const ValueSample& sample, Progress& progr
     Points& points = layer.transfer.points;
     layer.shading = true;
 
-    constexpr double least_bone_share = 0.001;
-    const bool ct = layer.kind == VolumeKind::scalar && (info.hounsfield || looks_like_ct(sample));
     if (sample.entries().size() == 2) {
         const glm::dvec3 surface = colour.value_or(ivory);
         points = {{std::lerp(sample.min(), sample.max(), 0.25), surface, 0},
                   {std::lerp(sample.min(), sample.max(), 0.75), surface, 0.99}};
-    } else if (ct && sample.share(200, sample.max()) > least_bone_share) {
+    } else if (is_ct_with_bone(layer, sample)) {
         points = ct_points();
     } else {
         const ValueLevels levels =
