@@ -21,11 +21,12 @@ bool is_scene_input(const fs::path& input) {
 
 std::shared_ptr<const VoxelSource> open_volume_input(const fs::path& input, const OpenOptions& options,
                                                      Progress& progress) {
+    if (input.empty()) throw Error("the name of an input is empty");
     return is_builtin(input) ? builtin_volume(input, options) : open_volume(input, options, progress);
 }
 
 fs::path resolved(const fs::path& input) {
-    if (is_builtin(input)) return input;
+    if (input.empty() || is_builtin(input)) return input;
     std::error_code failure;
     const fs::path whole = fs::absolute(input, failure);
     const fs::path folder = failure ? fs::path() : fs::weakly_canonical(whole.parent_path(), failure);

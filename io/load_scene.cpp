@@ -32,7 +32,6 @@ ScenePart read_volume(const fs::path& input, const OpenOptions& options, const S
 }
 
 ScenePart read_input(const fs::path& input, const OpenOptions& options, const SceneLoading& loading) {
-    if (input.empty()) throw Error("the name of an input is empty");
     if (input == builtin_spheres_name) return {builtin_spheres_scene(), false, true};
     return is_scene_input(input) ? read_scene(input, loading) : read_volume(input, options, loading);
 }
