@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/commands/bench.h"
+#include "app/commands/convert.h"
 #include "app/commands/devices.h"
 #include "app/commands/info.h"
 #include "app/commands/render.h"
@@ -12,6 +13,7 @@
 #include "app/terminal.h"
 #include "app/viewer/viewer.h"
 #include "io/raw_layout.h"
+#include "io/write_volume.h"
 
 namespace raylume {
 namespace {
@@ -150,6 +152,19 @@ void add_info(CLI::App& parent, Command& command) {
     add_json_flag(app, options.json);
 }
 
+void add_convert(CLI::App& parent, Command& command) {
+    CLI::App& app = *parent.add_subcommand("convert", "Write a volume in another format");
+    ConvertOptions& options = on_chosen(app, command, run_convert);
+    add_value(app, "INPUT", "", "A data file, a folder or builtin:volume", [&](Text text) {
+        options.input = text;
+    })->required();
+    add_value(app, "OUT", "", "The file to write: .nrrd, .nii or .nii.gz", [&](Text text) {
+        check_volume_output_name(text);
+        options.output = text;
+    })->required();
+    add_open_flags(app, options.open);
+}
+
 void add_bench(CLI::App& parent, Command& command) {
     CLI::App& app = *parent.add_subcommand("bench", "Time one turn of the camera");
     BenchOptions& options = on_chosen(app, command, run_bench);
@@ -196,6 +211,7 @@ Command parse_command_line(int argc, const char* const* argv) {
     add_viewer(app, command);
     add_render(app, command);
     add_info(app, command);
+    add_convert(app, command);
     add_bench(app, command);
     add_devices(app, command);
     try {

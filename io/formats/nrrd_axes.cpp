@@ -154,6 +154,13 @@ glm::dvec3 aligned_step(const Axis& axis, int world_axis, glm::dvec3& origin, Vo
     return step;
 }
 
+std::string unit_symbol(const std::string& unit) {
+    const std::string name = lower(unit);
+    if (name == "um" || name.starts_with("micro")) return "µm";
+    if (name.starts_with("millimet")) return "mm";
+    return name.starts_with("angstrom") ? "Å" : unit;
+}
+
 }  // namespace
 
 StorageOrder read_nrrd_axes(const NrrdHeader& header, VolumeInfo& info) {
@@ -186,6 +193,7 @@ StorageOrder read_nrrd_axes(const NrrdHeader& header, VolumeInfo& info) {
 
     info.anatomical = space.anatomical;
     if (const auto units = header.items("space units"); !units.empty()) info.length_unit = units[0];
+    info.length_unit = unit_symbol(info.length_unit);
     if (info.length_unit.empty() && space.anatomical && info.spacing_known) info.length_unit = "mm";
     return order;
 }

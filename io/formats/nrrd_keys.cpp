@@ -74,7 +74,6 @@ void read_nrrd_keys(const NrrdHeader& header, VolumeInfo& info) {
         info.hounsfield |= trim(header.value(key).value_or("")) == "CT";
     }
     info.channel_info = channels_of(header, info.channels);
-    if (!is_integer(info.type)) return;
     info.labels = segments_of(header, info.channels);
     if (!info.labels.empty() || header.value("Segmentation_MasterRepresentation") ||
         header.value("Segmentation_SourceRepresentation")) {
