@@ -49,6 +49,13 @@ std::optional<std::filesystem::path> header_beside(const Probe& probe) {
     return nrrd ? nrrd : find_beside(probe.path, probe.stem() + ".mhd");
 }
 
+void refuse_if_known_inside(Probe probe) {
+    probe.head = probe.inflated_head;
+    if (const VolumeReader* reader = find_reader([&](const VolumeReader& each) { return each.recognises(probe); })) {
+        throw Error(fmt::format("{} is not read from inside gzip: unpack the file first", reader->name));
+    }
+}
+
 [[noreturn]] void refuse_unknown(const Probe& probe) {
     if (probe.folder) throw Error("the folder holds no DICOM series, image stack or Zarr image");
     std::vector<std::string_view> names;
@@ -66,6 +73,7 @@ std::shared_ptr<const VoxelSource> open_as_stored(const Probe& probe, const Open
     if (!options.raw && !probe.folder && (reader == nullptr || reader->open == open_raw)) {
         if (const auto header = header_beside(probe)) return open_as_stored(Probe(*header), options, progress);
     }
+    if (reader == nullptr && probe.gzipped) refuse_if_known_inside(probe);
     if (reader == nullptr) reader = find_reader([&](const VolumeReader& each) { return has_extension(each, probe); });
     if (reader == nullptr) refuse_unknown(probe);
     return reader->open(probe, options, progress);

@@ -78,10 +78,20 @@ private:
             words_ = split(line_);
             if (words_.empty() || line_.starts_with('#')) continue;
             if (keyword() != "metadata") return true;
-            while (!trim(text_.line().value_or("")).empty()) {
-            }  // Metadata runs to a blank line.
+            skip_metadata();
         }
         return false;
+    }
+
+    /// Metadata runs to a blank line, but a component without a name is a blank line too.
+    void skip_metadata() {
+        for (auto line = text_.line(); line && !trim(*line).empty(); line = text_.line()) {
+            if (lower(trim(*line)) == "component_names") skip_lines(last_components_);
+        }
+    }
+
+    void skip_lines(std::int64_t lines) {
+        while (lines > 0 && text_.line()) --lines;
     }
 
     [[nodiscard]] std::string keyword() const { return lower(words_[0]); }
@@ -158,6 +168,7 @@ private:
             if (keyword() == "null_array") continue;
             const std::string type = lower(word(3));
             if (type == "string") {
+                last_components_ = count(1);
                 skip_strings(count(2) == 0 ? 0 : checked_product(std::array{count(1), count(2)}));
             } else if (tuples_ > 0 && count(2) == tuples_) {
                 add({decode_name(word(0)), type_named(type), count(1), of_cells_});
@@ -175,6 +186,7 @@ private:
     }
 
     void skip_values(std::int64_t tuples, std::int64_t components, VoxelType type) {
+        last_components_ = components;
         if (tuples == 0) return;
         const auto bytes = static_cast<std::int64_t>(binary ? size_of(type) : 1);
         const std::int64_t length = checked_product(std::array{tuples, components, bytes});
@@ -183,9 +195,8 @@ private:
     }
 
     void skip_strings(std::int64_t count) {
-        for (; count > 0 && !binary && text_.line(); --count) {
-        }
-        for (; count > 0 && binary; --count) {
+        if (!binary) return skip_lines(count);
+        for (; count > 0; --count) {
             // The top two bits say whether the length takes 8, 4, 2 or 1 bytes.
             std::array<std::uint8_t, 8> prefix{};
             file_.read(text_.offset(), std::as_writable_bytes(std::span(prefix)).first(1));
@@ -204,6 +215,7 @@ private:
     std::vector<std::string_view> words_;
     bool of_cells_ = false;
     std::int64_t tuples_ = 0;
+    std::int64_t last_components_ = 0;
 };
 
 std::shared_ptr<const VoxelSource> fractions_to_bytes(const VoxelSource& fractions) {

@@ -1,7 +1,5 @@
 #include "io/formats/nifti_header.h"
 
-#include <cstring>
-
 #include "io/bulk/byte_order.h"
 
 namespace raylume {
@@ -58,7 +56,7 @@ std::optional<NiftiHeader> decode_as(std::string_view bytes, NiftiVersion versio
     if (bytes.size() < sizeof(Stored) || number_at<std::uint32_t>(bytes, 0, order) != sizeof(Stored))
         return std::nullopt;
     Stored stored{};
-    std::memcpy(&stored, bytes.data(), sizeof stored);
+    bytes.copy(reinterpret_cast<char*>(&stored), sizeof stored);
     NiftiHeader header{.version = version, .byte_order = order};
     exchange_fields(stored, header, [&]<typename Field>(auto value, Field& field) {
         field = static_cast<Field>(+to_native(value, order));

@@ -58,9 +58,9 @@ void place_analyze(const NiftiHeader& header, VolumeInfo& info) {
 
     const auto [i, j, k] = header.analyze_origin;
     const auto inside = [&](int index, std::size_t axis) { return index > 0 && index <= info.size.at(axis); };
-    if (inside(i, 0) && inside(j, 1) && inside(k, 2)) {
-        info.index_to_world[3] -= info.index_to_world * glm::dvec4(i - 1, j - 1, k - 1, 0);
-    }
+    const glm::dvec3 middle = (glm::dvec3(info.size[0], info.size[1], info.size[2]) + 1.0) / 2.0;  // SPM's default.
+    const glm::dvec3 origin = inside(i, 0) && inside(j, 1) && inside(k, 2) ? glm::dvec3(i, j, k) : middle;
+    info.index_to_world[3] -= info.index_to_world * glm::dvec4(origin - 1.0, 0);
     info.notes.emplace_back("Analyze does not record left and right reliably; the radiological convention is assumed");
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "io/bulk/header_text.h"
 #include "io/bulk/text_reader.h"
 #include "scene/error.h"
@@ -35,6 +37,16 @@ bool starts_list(std::string_view value) {
     return !words.empty() && lower(words[0]) == "list" && (words.size() == 1 || to_integer(words[1]));
 }
 
+/// Taking a stray blank line for the end would turn the rest of the header into voxels.
+bool field_follows(const std::filesystem::path& path, std::uint64_t offset) {
+    constexpr std::string_view names =
+        "endian space spacedimension spacedirections spaceorigin spaceunits spacings kinds centerings units labels "
+        "thicknesses axismins axismaxs measurementframe content datafile lineskip byteskip";
+    std::string ahead(64, '\0');
+    ahead.resize(file_stream(path, offset)->read_some(std::as_writable_bytes(std::span(ahead))));
+    return std::ranges::count(split(names), field_key(ahead.substr(0, ahead.find(": ")))) > 0;
+}
+
 }  // namespace
 
 NrrdHeader::NrrdHeader(const std::filesystem::path& path) {
@@ -43,15 +55,22 @@ NrrdHeader::NrrdHeader(const std::filesystem::path& path) {
     while (line && trim(*line).empty()) line = text.line();
     if (!line || !lower(trim(*line)).starts_with("nrrd"))
         throw Error("not an NRRD file: it does not start with 'NRRD'");
+    const bool detached = lower(path.extension().string()) == ".nhdr";
     while ((line = text.line())) {
         if (!trim(*line).empty()) {
             add_line(*line);
-        } else if (!listing_ && field("encoding") && field("sizes") && field("type") && field("dimension") &&
-                   lower(path.extension().string()) != ".nhdr") {
-            break;  // Any earlier blank line cannot have been meant as the end.
+        } else if (!listing_ && !missing_field() && !detached && !field_follows(path, text.offset())) {
+            break;  // Any other blank line cannot have been meant as the end.
         }
     }
     length_ = text.offset();
+}
+
+std::optional<std::string_view> NrrdHeader::missing_field() const {
+    for (const std::string_view name : {"type", "dimension", "sizes", "encoding"}) {
+        if (!field(name)) return name;
+    }
+    return std::nullopt;
 }
 
 void NrrdHeader::add_line(std::string_view line) {
@@ -72,10 +91,8 @@ void NrrdHeader::add_line(std::string_view line) {
         }
         listing_ = key == "datafile" && starts_list(value);
     } else {
-        for (const char* name : {"type", "dimension", "sizes", "encoding"}) {
-            if (!field(name) && fields_.size() >= 3) {
-                throw Error(fmt::format("the header has no '{}' before the line {}", name, quote(line)));
-            }
+        if (const auto name = missing_field(); name && fields_.size() >= 3) {
+            throw Error(fmt::format("the header has no '{}' before the line {}", *name, quote(line)));
         }
         throw Error(fmt::format("the header line {} is not 'field: value'", quote(line)));
     }

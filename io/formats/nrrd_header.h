@@ -30,6 +30,7 @@ public:
     [[nodiscard]] std::uint64_t length() const { return length_; }
 
 private:
+    [[nodiscard]] std::optional<std::string_view> missing_field() const;
     void add_line(std::string_view line);
 
     std::map<std::string, std::string, std::less<>> fields_;

@@ -172,6 +172,8 @@ TEST_F(Nifti, ReadsAnalyzeWithItsSpmOrigin) {
     EXPECT_EQ(got->info().format, "analyze");
     EXPECT_TRUE(same_voxels(got, volume));
     EXPECT_TRUE(placed_at(got, aligned({2, -3, 4}, {-4, 6, -8})));
+    analyze.header.replace(253, 6, 6, '\0');
+    EXPECT_TRUE(placed_at(open(folder, "a.hdr", analyze.header), aligned({2, -3, 4}, {-4, 9, -10}))) << "centred";
 }
 
 TEST_F(Nifti, KnowsALabelMapByItsIntentOrItsTable) {

@@ -207,6 +207,12 @@ TEST_F(Nrrd, ToleratesHowEditorsSaveAHeader) {
     EXPECT_TRUE(placed_at(got, aligned({1, 2, 3})));
 }
 
+TEST_F(Nrrd, AStrayBlankLineDoesNotTurnFieldsIntoVoxels) {
+    const Source got = read(basics(volume, "raw") + "\n\nspacings: 1 2 3\n\n" + bytes);
+    EXPECT_TRUE(same_voxels(got, volume));
+    EXPECT_TRUE(placed_at(got, aligned({1, 2, 3})));
+}
+
 TEST_F(Nrrd, TextMayHoldNanAndInfinity) {
     const Source got = read("NRRD0001\ntype: float\ndimension: 1\nsizes: 4\nencoding: txt\n\nNaN, -inf, +1.5e0, 1e-60");
     EXPECT_TRUE(std::isnan(value_at(got, {0, 0, 0})));

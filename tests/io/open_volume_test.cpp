@@ -48,6 +48,7 @@ TEST_F(OpenVolume, RefusesWhatIsNoVolume) {
     for (const char* name : {"a.nrrd", "a.NII", "a.nii.gz", "a.hdr", "a.mha", "a.mrc", "a.vtk", "a.vti", "a.npy"}) {
         EXPECT_TRUE(refused(folder.write(name, "<html>Not Found</html>"), "not ")) << name;
     }
+    EXPECT_TRUE(refused(folder.write("a.nrrd.gz", gzip(nrrd)), "unpack"));
     fs::create_directory(folder / "nothing");
     EXPECT_TRUE(refused(folder / "nothing", "folder"));
     ASSERT_EQ(::mkfifo((folder / "pipe.nrrd").c_str(), 0600), 0);

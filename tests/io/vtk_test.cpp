@@ -57,7 +57,8 @@ TEST_F(LegacyVtk, OffersEachArrayAndOpensTheScalars) {
         const std::string text = fmt::format(
             "{}FIELD FieldData 2\nTIME 1 1 float\n{}\nwho 1 2 string\n{}\ndimensions 5 7 6\naspect_ratio 1 2 "
             "4\n\ncell_data 120\nscalars id int 1\n{}"
-            "point_data 210\nVECTORS flow float\n{}METADATA\nINFORMATION 0\n\nFIELD f 1\nmy%20pair 2 210 "
+            "point_data 210\nVECTORS flow float\n{}METADATA\nCOMPONENT_NAMES\nu\n\n\nINFORMATION 0\n\nFIELD f "
+            "1\nmy%20pair 2 210 "
             "double\n{}SCALARS heat short\nLOOKUP_TABLE t\n{}",
             start(binary ? "binary" : "ascii"), binary ? "\n\n\n\n" : "0.5",
             binary ? "\xC2"
