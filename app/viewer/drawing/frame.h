@@ -1,0 +1,40 @@
+#pragma once
+#include <memory>
+#include <string_view>
+
+#include "app/viewer/drawing/pass_planner.h"
+#include "render/canvas.h"
+#include "render/draw_options.h"
+#include "scene/scene.h"
+
+namespace raylume::viewer {
+
+/// What the window wants to see.
+struct FrameRequest {
+    Scene scene;
+    DrawOptions options;
+    PictureGoal goal;
+    std::uint64_t epoch = 0;  ///< Rises when the scene is replaced, which makes work on the old one worthless.
+};
+
+/// A finished picture.
+struct Frame {
+    std::shared_ptr<const FrameRequest> request;
+    Pass pass;
+    unsigned texture = 0;
+    FrameRoute route = FrameRoute::host_copy;
+    FrameReport report;
+    double milliseconds = 0;  ///< From the start of the pass until the window can show it.
+    bool refines = false;     ///< It is not the first frame of its request.
+};
+
+inline std::string_view name_of(FrameRoute route) {
+    constexpr std::array<std::string_view, 3> names{"host copy", "shared pixel buffer", "shared texture"};
+    return names.at(static_cast<std::size_t>(route));
+}
+
+inline std::string_view name_of(SphereMemory memory) {
+    return sphere_memory_names.at(static_cast<std::size_t>(memory));
+}
+
+}  // namespace raylume::viewer

@@ -1,0 +1,132 @@
+#include "app/viewer/drawing/painter.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "app/viewer/drawing/swap_chain.h"
+#include "scene/error.h"
+
+namespace raylume::viewer {
+
+Painter::Painter(DeviceRequest device, SwapChain& chain, Mailbox& mailbox, const DrawingEvents& events, const Log& log)
+    : cores_(device.cores), chain_(chain), mailbox_(mailbox), events_(events), log_(log) {
+    device.for_window = true;
+    adopt(open_renderer(device));
+}
+
+Painter::~Painter() { chain_.drop_canvases(); }
+
+void Painter::switch_device(const std::string& backend, std::optional<int> index) { adopt(open(backend, index)); }
+
+void Painter::load_kernel(const std::filesystem::path& path) {
+    kernel_ = path;
+    try {
+        renderer_->load_kernel(path);
+        device_.kernel = path;
+        log_.tell(fmt::format("drawing with the kernel in {}", path.string()));
+        report_device();
+    } catch (const Error& failure) {
+        mailbox_.post(
+            [&events = events_, cause = describe(failure)] { events.message("Cannot load the kernel", cause); });
+    }
+}
+
+OpenedRenderer Painter::open(const std::string& backend, std::optional<int> index) const {
+    return open_renderer({.backend = backend, .index = index, .cores = cores_, .for_window = true});
+}
+
+void Painter::adopt(OpenedRenderer opened) {
+    chain_.drop_canvases();
+    renderer_ = std::move(opened.renderer);
+    device_ = {renderer_->device_info(), renderer_->constant_sphere_limit(), std::move(opened.passed_over)};
+    planner_.reset(device_.info.is_gpu);
+    log_.trace("device opened");
+    for (const std::string& reason : device_.passed_over) log_.tell(fmt::format("passed over {}", reason));
+    log_.tell(fmt::format("drawing with {} on {}", device_.info.backend, device_.info.name));
+    report_device();
+    if (kernel_) load_kernel(*kernel_);
+}
+
+void Painter::report_device() {
+    device_reported_ = Clock::now();
+    mailbox_.post([&events = events_, device = device_] { events.device_changed(device); });
+}
+
+std::optional<Pass> Painter::paint(const std::shared_ptr<const FrameRequest>& request,
+                                   const std::optional<Pass>& before, Progress& progress) {
+    if (std::exchange(planned_epoch_, request->epoch) != request->epoch) planner_.reset(device_.info.is_gpu);
+
+    std::vector<std::string> untried = backend_names();
+    for (std::optional<Pass> resumed = before;; resumed.reset()) {
+        std::string cause;
+        try {
+            return draw(request, resumed, progress);
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const std::exception& failure) {
+            cause = describe(failure);
+        }
+        const std::string failed = device_.info.backend;
+        std::erase(untried, failed);
+        if (!hand_over(*request, untried, progress)) {
+            mailbox_.post([&events = events_, epoch = request->epoch, cause] { events.refused(epoch, cause); });
+            return std::nullopt;
+        }
+        mailbox_.post([&events = events_, title = fmt::format("Switched from {} to {}", failed, device_.info.backend),
+                       cause] { events.message(title, cause); });
+    }
+}
+
+/// Adopts the first of `untried` that can draw the scene, striking out those that it tries.
+bool Painter::hand_over(const FrameRequest& request, std::vector<std::string>& untried, Progress& progress) {
+    while (!untried.empty()) {
+        const std::string backend = untried.front();
+        untried.erase(untried.begin());
+        try {
+            OpenedRenderer opened = open(backend, std::nullopt);
+            opened.renderer->draw(request.scene, request.options, *opened.renderer->make_canvas(1, 1), progress);
+            adopt(std::move(opened));
+            return true;
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const std::exception& failure) {
+            log_.trace(fmt::format("{} cannot take over: {}", backend, describe(failure)));
+        }
+    }
+    return false;
+}
+
+Pass Painter::draw(const std::shared_ptr<const FrameRequest>& request, const std::optional<Pass>& before,
+                   Progress& progress) {
+    const Pass pass = before ? planner_.next_pass(request->goal, *before).value() : planner_.first_pass(request->goal);
+    DrawOptions options = request->options;
+    options.first_sample = pass.first_sample;
+    options.samples = pass.samples;
+    options.keep_samples = pass.keep_samples;
+
+    Surface& surface = chain_.acquire(pass.width, pass.height);
+    const bool was_sharing = !device_.why_not_shared;
+    Canvas& canvas = surface.canvas(*renderer_, device_.why_not_shared);
+    const bool stopped_sharing = was_sharing && device_.why_not_shared;
+    if (stopped_sharing) log_.tell(fmt::format("frames are copied through the host: {}", *device_.why_not_shared));
+
+    const auto start = Clock::now();
+    const FrameReport report = renderer_->draw(request->scene, options, canvas, progress);
+    const auto drawn = Clock::now();
+    surface.finish();
+    // Uploads are left out: they say nothing of the next frame.
+    planner_.record(pass, report.kernel_ms + milliseconds_since(drawn));
+    chain_.publish(surface, {request, pass, surface.objects().texture, canvas.route(), report,
+                             milliseconds_since(start), before.has_value()});
+    mailbox_.wake();
+
+    // Asking the driver takes longer than a fast frame.
+    if (stopped_sharing || pass.completes(request->goal) || milliseconds_since(device_reported_) > 500) {
+        device_.memory = renderer_->memory_use();
+        report_device();
+    }
+    return pass;
+}
+
+}  // namespace raylume::viewer

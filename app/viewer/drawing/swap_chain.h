@@ -1,0 +1,35 @@
+#pragma once
+#include <list>
+#include <mutex>
+#include <optional>
+
+#include "app/viewer/drawing/frame.h"
+#include "app/viewer/drawing/surface.h"
+
+namespace raylume::viewer {
+
+/// Passes frames from the drawing thread to the window, so that neither waits for the other.
+/// Only take() belongs to the main thread.
+class SwapChain {
+public:
+    /// A surface that the window neither shows nor is about to.
+    Surface& acquire(int width, int height);
+    void publish(Surface& surface, Frame frame);
+    [[nodiscard]] bool has_unseen_frame();
+
+    /// The newest frame, if it has not been taken yet. Its texture stays whole until another is taken.
+    std::optional<Frame> take();
+
+    /// Lets go of a renderer. The textures, and so the picture in the window, stay.
+    void drop_canvases();
+    void clear();
+
+private:
+    std::mutex mutex_;
+    std::list<Surface> surfaces_;  ///< The one that was drawn into longest ago comes first.
+    Surface* shown_ = nullptr;
+    Surface* newest_ = nullptr;
+    std::optional<Frame> unseen_;
+};
+
+}  // namespace raylume::viewer

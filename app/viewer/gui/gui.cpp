@@ -1,0 +1,100 @@
+#include "app/viewer/gui/gui.h"
+
+#include <backends/imgui_impl_opengl3.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <utility>
+
+#include "app/viewer/gui/imgui_compat.h"
+#include "app/viewer/gui/theme.h"
+
+namespace raylume::viewer {
+namespace {
+
+using Places = std::map<std::string, std::string>;
+
+/// Like ImGui's own state, it is within every widget's reach.
+struct FrameState {
+    std::optional<double> redraw_within;
+    int frames_to_settle = 0;
+    bool logs_controls = false;
+    Places controls;
+    Places logged_controls;
+} state;
+
+void log_moved_controls(const Log& log) {
+    for (const auto& [name, place] : state.logged_controls) {
+        if (!state.controls.contains(name)) log.tell(fmt::format("control '{}' gone", name));
+    }
+    for (const auto& [name, place] : state.controls) {
+        if (state.logged_controls[name] != place) log.tell(fmt::format("control '{}' at {}", name, place));
+    }
+    state.logged_controls = std::exchange(state.controls, {});
+}
+
+}  // namespace
+
+Gui::Gui(Window& window, const Log& log) : window_(window), log_(log) {
+    IMGUI_CHECKVERSION();
+    ImGui::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    io.ConfigInputTextCursorBlink = false;
+    input_ = std::make_unique<InputFeed>(window.handle());
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+    state = {.logs_controls = std::getenv("RAYLUME_LOG_CONTROLS") != nullptr};
+    redraw_until_settled();
+}
+
+Gui::~Gui() {
+    ImGui_ImplOpenGL3_Shutdown();
+    input_.reset();
+    ImGui::DestroyContext();
+}
+
+void Gui::begin_frame() {
+    const float content_scale = window_.content_scale();
+    const float pixel_ratio = window_.pixel_ratio();
+    if (content_scale != content_scale_ || std::abs(pixel_ratio - pixel_ratio_) > 0.05F) {
+        content_scale_ = content_scale;
+        pixel_ratio_ = pixel_ratio;
+        ImGui_ImplOpenGL3_DestroyDeviceObjects();  // The next frame makes them again, with the new fonts.
+        apply_theme(content_scale, pixel_ratio);
+    }
+    state.redraw_within.reset();
+    state.frames_to_settle = std::max(state.frames_to_settle - 1, 0);
+    if (input_->pending()) state.frames_to_settle = std::max(state.frames_to_settle, 1);
+    ImGui_ImplOpenGL3_NewFrame();
+    input_->new_frame();
+    ImGui::NewFrame();
+    skip_fades();
+}
+
+void Gui::end_frame() {
+    ImGui::Render();
+    window_.clear();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    window_.present();
+    if (state.logs_controls) log_moved_controls(log_);
+}
+
+std::optional<double> Gui::seconds_to_next_frame() const {
+    return input_->pending() || state.frames_to_settle > 0 ? 0 : state.redraw_within;
+}
+
+void redraw_within(double seconds) { state.redraw_within = std::min(seconds, state.redraw_within.value_or(seconds)); }
+
+void redraw_until_settled() { state.frames_to_settle = 2; }
+
+void name_control(std::string_view name) {
+    // A window that has just appeared is still being measured, in the wrong place.
+    if (!state.logs_controls || !ImGui::IsItemVisible() || ImGui::GetCurrentWindowRead()->RootWindow->Hidden) return;
+    const ImVec2 corner = ImGui::GetItemRectMin();
+    const ImVec2 size = ImGui::GetItemRectSize();
+    state.controls.emplace(name, fmt::format("{:.0f} {:.0f} {:.0f} {:.0f}", corner.x, corner.y, size.x, size.y));
+}
+
+}  // namespace raylume::viewer

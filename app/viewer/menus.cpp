@@ -1,0 +1,150 @@
+#include "app/viewer/menus.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/viewer/camera_controls.h"
+#include "app/viewer/gui/imgui_compat.h"
+#include "app/viewer/gui/widgets.h"
+#include "io/builtins.h"
+
+namespace raylume::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The file that the scene is best known by, if it comes from one.
+fs::path main_file(const Document& document) {
+    if (!document.file.empty()) return document.file;
+    const std::vector<Layer>& volumes = document.scene.volumes;
+    return volumes.empty() || is_builtin(volumes.front().path) ? fs::path() : volumes.front().path;
+}
+
+void ask_to_open(Session& session, FileDialog& dialog, bool adds) {
+    dialog.ask({.title = adds ? "Add to the scene" : "Open",
+                .verb = adds ? "Add" : "Open",
+                .answer = [&session, adds](const fs::path& path) { session.open({.inputs = {path}, .adds = adds}); }},
+               main_file(session.document).parent_path());
+}
+
+void ask_to_save(Session& session, FileDialog& dialog, const char* title, const std::string& extension,
+                 void (Session::*save)(const fs::path&)) {
+    const fs::path file = main_file(session.document);
+    const fs::path stem = file.extension() == ".gz" ? file.stem().stem() : file.stem();
+    dialog.ask({title, "Save", extension, (file.empty() ? "scene" : stem.string()) + extension,
+                [&session, save](const fs::path& path) { (session.*save)(path); }},
+               file.parent_path());
+}
+
+Action switch_of(const char* label, Shortcut shortcut, bool& on) {
+    return {label, shortcut, [&on] { on = !on; }, on};
+}
+
+void switch_sphere_memory(Session& session) {
+    const SphereMemory in_use = session.draw.memory == SphereMemory::automatic && session.frame()
+                                    ? session.frame()->report.memory
+                                    : session.draw.memory;
+    session.draw.memory = in_use == SphereMemory::constant ? SphereMemory::global : SphereMemory::constant;
+}
+
+std::string text_of(const Shortcut& shortcut) {
+    if (shortcut.key == 0) return {};
+    return fmt::format("{}{}{}", shortcut.control ? "Ctrl+" : "", shortcut.shift ? "Shift+" : "", shortcut.key);
+}
+
+}  // namespace
+
+Menu file_menu(Session& session, FileDialog& dialog) {
+    const auto save_as = [&] { ask_to_save(session, dialog, "Save the scene", ".json", &Session::save_scene); };
+    const auto save = [&, save_as] {
+        session.document.file.empty() ? save_as() : session.save_scene(session.document.file);
+    };
+    return {"File",
+            {{"Open…", {'O', true}, [&] { ask_to_open(session, dialog, false); }},
+             {"Add to the scene…", {'O', true, true}, [&] { ask_to_open(session, dialog, true); }},
+             {"Built-in volume", {}, [&] { session.open({.inputs = {builtin_volume_name}}); }},
+             {"Built-in spheres", {}, [&] { session.open({.inputs = {builtin_spheres_name}}); }},
+             {},
+             {"Save scene", {'S', true}, save},
+             {"Save scene as…", {'S', true, true}, save_as},
+             {"Save picture…",
+              {'E', true},
+              [&] { ask_to_save(session, dialog, "Save the picture", ".png", &Session::save_picture); }},
+             {},
+             {"Close", {'W', true}, [&] { session.close(); }},
+             {"Quit", {'Q', true}, [&] { session.quitting = true; }}}};
+}
+
+Menu view_menu(Session& session) {
+    Scene& scene = session.document.scene;
+    const auto switch_projection = [&] {
+        scene.camera = with_projection(scene.camera, !scene.camera.height, bounds(scene).diagonal());
+    };
+    return {"View",
+            {{"Fit the scene", {'F'}, [&] { session.fit_camera(); }},
+             {"Reset the camera", {'R'}, [&] { session.reset_camera(); }},
+             {"Orthographic", {'O'}, switch_projection, scene.camera.height.has_value()}}};
+}
+
+Menu draw_menu(Session& session) {
+    return {"Draw",
+            {switch_of("Vertical sync", {'V'}, session.vsync),
+             switch_of("Continuously", {'C'}, session.goal.continuous),
+             switch_of("Heat map of fetches", {'H'}, session.draw.heat_map),
+             {"Other sphere memory", {'M'}, [&] { switch_sphere_memory(session); }}}};
+}
+
+Menu help_menu(Session& session) {
+    const auto show_mouse = [&] {
+        session.messages.push_back({"Mouse",
+                                    "Drag to turn the scene.\n"
+                                    "Drag with the right or middle button, or with Shift, to pan.\n"
+                                    "Turn the wheel to zoom.\n"
+                                    "Ctrl+click a slider to type its value.\n"
+                                    "Drop files or a folder on the window to open them."});
+    };
+    return {"Help", {{"Mouse", {}, show_mouse}}};
+}
+
+float draw_menu_bar(const std::vector<Menu>& menus) {
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.5F), em(0.375F)});
+    const bool shown = ImGui::BeginMainMenuBar();
+    ImGui::PopStyleVar();
+    if (!shown) return 0;
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.75F), em(0.5F)});
+    for (const Menu& menu : menus) {
+        const bool open = ImGui::BeginMenu(menu.title);
+        if (!open) {
+            name_control(menu.title);
+            continue;
+        }
+        if (ImGui::IsWindowAppearing()) redraw_until_settled();
+        for (const Action& action : menu.actions) {
+            if (action.label == nullptr) {
+                ImGui::Separator();
+                continue;
+            }
+            if (ImGui::MenuItem(action.label, text_of(action.shortcut).c_str(), action.checked)) action.run();
+            name_control(fmt::format("{} > {}", menu.title, action.label));
+        }
+        ImGui::EndMenu();
+    }
+    ImGui::PopStyleVar();
+    const float height = ImGui::GetWindowHeight();
+    ImGui::EndMainMenuBar();
+    return height;
+}
+
+void run_shortcuts(const std::vector<Menu>& menus) {
+    const ImGuiIO& io = ImGui::GetIO();
+    if (io.KeyAlt || io.KeySuper || (io.WantTextInput && !io.KeyCtrl)) return;
+    for (const Menu& menu : menus) {
+        for (const Action& action : menu.actions) {
+            const auto [key, control, shift] = action.shortcut;
+            if (key != 0 && control == io.KeyCtrl && shift == io.KeyShift && key_pressed(key)) action.run();
+        }
+    }
+}
+
+}  // namespace raylume::viewer

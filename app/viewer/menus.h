@@ -1,0 +1,39 @@
+#pragma once
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "app/viewer/dialogs/file_dialog.h"
+#include "app/viewer/session.h"
+
+namespace raylume::viewer {
+
+struct Shortcut {
+    char key = 0;  ///< A capital letter or a digit; 0 for none.
+    bool control = false;
+    bool shift = false;
+};
+
+/// A menu item. One with no label is a line between groups.
+struct Action {
+    const char* label = nullptr;
+    Shortcut shortcut;
+    std::function<void()> run;
+    bool checked = false;
+};
+
+struct Menu {
+    const char* title;
+    std::vector<Action> actions;
+};
+
+Menu file_menu(Session& session, FileDialog& dialog);
+Menu view_menu(Session& session);
+Menu draw_menu(Session& session);
+Menu help_menu(Session& session);
+
+/// Draws the menu bar, and runs what is clicked in it. Returns its height.
+float draw_menu_bar(const std::vector<Menu>& menus);
+void run_shortcuts(const std::vector<Menu>& menus);
+
+}  // namespace raylume::viewer

@@ -1,0 +1,100 @@
+#include <fmt/format.h>
+
+#include "app/viewer/gui/icons.h"
+#include "app/viewer/gui/widgets.h"
+#include "app/viewer/panels/panel.h"
+
+namespace raylume::viewer {
+namespace {
+
+/// One "name: value" line for each thing that the driver says.
+std::string details_of(const DeviceInfo& info) {
+    std::string lines = info.name;
+    const auto add = [&](bool known, std::string_view name, const std::string& value) {
+        if (known) lines += fmt::format("\n{}: {}", name, value);
+    };
+    add(!info.platform.empty(), "Platform", info.platform);
+    add(!info.driver.empty(), "Driver", info.driver);
+    add(info.memory_bytes > 0, "Memory", byte_size(info.memory_bytes));
+    add(info.compute_units > 0, "Compute units", fmt::to_string(info.compute_units));
+    add(info.largest_3d_texture > 0, "Largest 3D texture", fmt::format("{}³", info.largest_3d_texture));
+    add(info.largest_work_group > 0, "Largest work group", fmt::to_string(info.largest_work_group));
+    add(info.constant_memory_bytes > 0, "Constant memory", byte_size(info.constant_memory_bytes));
+    add(!info.features.empty(), "Features", fmt::to_string(fmt::join(info.features, ", ")));
+    return lines;
+}
+
+void draw_memory(const MemoryUse& memory) {
+    fact("This scene", byte_size(memory.ours));
+    tooltip("Voxels, grids and caches on the device.");
+    if (memory.total == 0) return;
+    if (memory.used == 0) return fact("In all", byte_size(memory.total));
+    fact("In use", fmt::format("{} of {}", byte_size(memory.used), byte_size(memory.total)));
+    tooltip("By all programs.");
+    ImGui::ProgressBar(static_cast<float>(memory.used) / static_cast<float>(memory.total), {-1, em(0.3F)}, "");
+}
+
+class DevicePanel final : public Panel {
+public:
+    explicit DevicePanel(Session& session) : session_(session), listing_(session.mailbox()) {}
+
+    void draw() override {
+        if (!session_.device()) return paragraph("Starting the device…");
+        const DeviceState& device = *session_.device();
+        heading("Draw with");
+        draw_devices(device.info);
+        heading("This device");
+        paragraph(details_of(device.info));
+        if (device.kernel) fact("Your kernel", device.kernel->filename().string());
+        heading("Memory");
+        draw_memory(device.memory);
+        if (session_.frame()) {
+            heading("Frames reach the window by");
+            paragraph(name_of(session_.frame()->route), colour::text);
+            if (device.why_not_shared) paragraph(*device.why_not_shared);
+        }
+    }
+
+private:
+    /// Not at start-up: asking loads every driver.
+    void list_once() {
+        if (backends_ || listing_.running()) return;
+        listing_.start([this](Progress&) { return [this, listed = list_devices()] { backends_ = listed; }; },
+                       [this](const std::string& cause) { backends_ = {{"devices", {}, cause}}; });
+    }
+
+    void draw_devices(const DeviceInfo& current) {
+        list_once();
+        if (!backends_) return paragraph("Looking for devices…");
+        int row = 0;
+        for (const BackendDevices& backend : *backends_) {
+            for (const DeviceInfo& info : backend.devices) {
+                const bool is_current = info.backend == current.backend && info.index == current.index;
+                if (list_row(row++, {.words = info.name, .detail = info.backend, .selected = is_current}) &&
+                    !is_current) {
+                    session_.switch_device(info.backend, info.index);
+                }
+                name_control(fmt::format("{} {}", info.backend, info.index));
+                tooltip(details_of(info));
+            }
+        }
+        if (button("Take the fastest", "Switches to the device that 'auto' takes.", shared_width(1))) {
+            session_.switch_device("auto", std::nullopt);
+        }
+        for (const BackendDevices& backend : *backends_) {
+            if (backend.devices.empty()) {
+                remark(icon::info, fmt::format("{}: {}", backend.backend, backend.error), colour::muted);
+            }
+        }
+    }
+
+    Session& session_;
+    std::optional<std::vector<BackendDevices>> backends_;
+    BackgroundJob listing_;
+};
+
+}  // namespace
+
+std::unique_ptr<Panel> make_device_panel(Session& session) { return std::make_unique<DevicePanel>(session); }
+
+}  // namespace raylume::viewer

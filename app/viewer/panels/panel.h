@@ -1,0 +1,22 @@
+#pragma once
+#include <memory>
+
+#include "app/viewer/session.h"
+
+namespace raylume::viewer {
+
+/// The contents of one tab beside the picture. It edits the session, and keeps only what is its own.
+class Panel {
+public:
+    virtual ~Panel() = default;
+    virtual void draw() = 0;
+};
+
+std::unique_ptr<Panel> make_volume_panel(Session& session);
+std::unique_ptr<Panel> make_spheres_panel(Session& session);
+std::unique_ptr<Panel> make_clip_panel(Session& session);
+std::unique_ptr<Panel> make_camera_panel(Session& session);
+std::unique_ptr<Panel> make_device_panel(Session& session);
+std::unique_ptr<Panel> make_performance_panel(Session& session);
+
+}  // namespace raylume::viewer

@@ -1,0 +1,12 @@
+#pragma once
+#include "app/viewer/session.h"
+
+namespace raylume::viewer {
+
+/// Fills the current ImGui window with the newest frame, sets the size of the next, and lets the mouse move the camera.
+void draw_picture(Session& session);
+
+/// Floats the progress of slow work, and what a load had to say, over the current ImGui window.
+void draw_picture_cards(Session& session);
+
+}  // namespace raylume::viewer

@@ -1,0 +1,57 @@
+#include "app/viewer/scene_edits.h"
+
+#include <algorithm>
+
+namespace raylume::viewer {
+namespace {
+
+void hide_layers_past_the_limit(Scene& scene) {
+    std::size_t visible = 0;
+    for (Layer& layer : scene.volumes) layer.visible = layer.visible && ++visible <= most_visible_layers;
+}
+
+}  // namespace
+
+std::string short_name(const std::filesystem::path& path) {
+    return (path.has_filename() ? path : path.parent_path()).filename().string();
+}
+
+std::int64_t sphere_count(const Scene& scene) {
+    std::int64_t count = 0;
+    for (const SphereGroup& group : scene.spheres) count += raylume::sphere_count(group);
+    return count;
+}
+
+std::size_t visible_layers(const Scene& scene) {
+    return static_cast<std::size_t>(std::ranges::count_if(scene.volumes, &Layer::visible));
+}
+
+Scene joined(Scene scene, const Scene& more, double aspect) {
+    const double size_before = bounds(scene).diagonal();
+    scene.volumes.insert(scene.volumes.end(), more.volumes.begin(), more.volumes.end());
+    scene.spheres.insert(scene.spheres.end(), more.spheres.begin(), more.spheres.end());
+    hide_layers_past_the_limit(scene);
+    if (const Box box = bounds(scene); box.diagonal() > 1.1 * size_before) {
+        scene.camera = fitted(scene.camera, box, aspect);
+    }
+    return scene;
+}
+
+Scene with_respaced_volume(Scene scene, const VoxelSource& old, const Layer& file) {
+    for (Layer& layer : scene.volumes) {
+        if (layer.voxels.get() != &old) continue;
+        layer.transfer.unit *= file.voxels->info().smallest_spacing() / old.info().smallest_spacing();
+        layer.options = file.options;
+        layer.voxels = file.voxels;
+    }
+    return scene;
+}
+
+Scene with_replaced_volume(Scene scene, const VoxelSource& old, const std::vector<Layer>& fresh) {
+    std::erase_if(scene.volumes, [&](const Layer& layer) { return layer.voxels.get() == &old; });
+    scene.volumes.insert(scene.volumes.end(), fresh.begin(), fresh.end());
+    hide_layers_past_the_limit(scene);
+    return scene;
+}
+
+}  // namespace raylume::viewer

@@ -1,0 +1,271 @@
+#include "app/viewer/session.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "app/viewer/scene_edits.h"
+#include "io/builtins.h"
+#include "io/inputs.h"
+#include "io/open_volume.h"
+#include "io/png_writer.h"
+#include "scene/default_camera.h"
+#include "scene/default_look.h"
+
+namespace raylume::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string title_of(const std::vector<fs::path>& inputs) {
+    const std::string first = short_name(inputs.front());
+    return inputs.size() == 1 ? first : fmt::format("{} and {} more", first, inputs.size() - 1);
+}
+
+double median_kernel_ms(Renderer& renderer, const FrameRequest& request, SphereMemory memory, Progress& progress) {
+    const std::unique_ptr<Canvas> canvas = renderer.make_canvas(request.goal.width, request.goal.height);
+    DrawOptions options = request.options;
+    options.memory = memory;
+    std::array<double, 5> times{};
+    progress.begin(fmt::format("Timing {} memory", name_of(memory)), times.size());
+    for (double& time : times) {
+        time = renderer.draw(request.scene, options, *canvas, progress).kernel_ms;
+        progress.advance(1);
+    }
+    std::ranges::sort(times);
+    return times[times.size() / 2];
+}
+
+}  // namespace
+
+Session::Session(const ViewerOptions& options, double aspect, Mailbox& mailbox, const Log& log)
+    : draw(options.draw), vsync(options.vsync), mailbox_(mailbox), log_(log), aspect_(aspect), loading_(mailbox) {
+    goal.continuous = options.continuous;
+    Opening opening{options.inputs, options.open, options.mode};
+    if (opening.inputs.empty()) opening.inputs = {builtin_volume_name};
+    open(opening);
+}
+
+void Session::start_drawing(GLFWwindow* context, const ViewerOptions& options) {
+    DrawingEvents events;
+    events.device_changed = [this](const DeviceState& state) {
+        if (device_ && (device_->info.backend != state.info.backend || device_->info.index != state.info.index)) {
+            history_ = {};
+        }
+        device_ = state;
+    };
+    events.message = [this](const std::string& title, const std::string& text) { tell(title, text); };
+    events.refused = [this](std::uint64_t epoch, const std::string& cause) {
+        if (epoch != epoch_) return;
+        const bool must_name_file = replaced_ && cause.find(document.title) == std::string::npos;
+        tell("Cannot draw the scene", must_name_file ? fmt::format("{}: {}", document.title, cause) : cause);
+        if (can_revert()) revert();
+    };
+    drawing_.emplace(context, options.device, mailbox_, std::move(events), log_);
+    if (options.kernel) {
+        const Mailbox::Letter reload = [this, path = *options.kernel] { load_kernel(path); };
+        kernel_watch_.emplace(*options.kernel, [this, reload] { mailbox_.post(reload); });
+        reload();
+    }
+}
+
+void Session::load_kernel(const fs::path& path) {
+    drawing_->run("Cannot load the kernel", [path](Painter& painter, Progress& /*progress*/) {
+        painter.load_kernel(path);
+        return Mailbox::Letter();
+    });
+}
+
+bool Session::receive_frame() {
+    std::optional<Frame> frame = drawing_->take_frame();
+    if (!frame) return false;
+    if (frame->request->epoch == epoch_) {
+        drawn_ = frame->request;
+        replaced_.reset();
+    }
+    history_.record(*frame);
+    frame_ = std::move(frame);
+    return true;
+}
+
+void Session::request_frame(bool visible) {
+    const bool awaits_first_scene = loading_.running() && !frame_ && !replaced_;
+    if (!visible || goal.width <= 0 || goal.height <= 0 || awaits_first_scene) {
+        if (std::exchange(requested_, nullptr)) drawing_->request(nullptr);
+        return;
+    }
+    aspect_ = static_cast<double>(goal.width) / goal.height;
+    PictureGoal wanted = goal;
+    if (draw.heat_map) wanted.rays_at_rest = 1;
+    if (requested_ && requested_->epoch == epoch_ && requested_->goal == wanted && requested_->options == draw &&
+        requested_->scene == document.scene) {
+        return;
+    }
+    if (requested_ && requested_->scene != document.scene) status_.clear();
+    requested_ = std::make_shared<const FrameRequest>(FrameRequest{document.scene, draw, wanted, epoch_});
+    drawing_->request(requested_);
+}
+
+bool Session::at_rest() const {
+    return frame_ && frame_->request == requested_ && frame_->pass.completes(requested_->goal) && !loading_.running();
+}
+
+std::optional<Activity> Session::activity() const {
+    return loading_.running() ? loading_.activity() : drawing_->activity();
+}
+
+bool Session::can_cancel() const { return loading_.running() || drawing_->running_task() || can_revert(); }
+
+void Session::cancel() {
+    if (loading_.running()) {
+        loading_.cancel();
+    } else if (!drawing_->cancel_task() && can_revert()) {
+        revert();
+    }
+    log_.trace("cancelled");
+}
+
+bool Session::can_revert() const {
+    return replaced_ || (drawn_ && (drawn_->scene != document.scene || drawn_->options != draw));
+}
+
+/// Goes back to what was last drawn.
+void Session::revert() {
+    if (replaced_) document = *std::exchange(replaced_, std::nullopt);
+    if (drawn_) {
+        document.scene = drawn_->scene;
+        draw = drawn_->options;
+    }
+    ++epoch_;
+}
+
+void Session::show(Document next) {
+    if (!replaced_) replaced_ = std::move(document);
+    document = std::move(next);
+    ++epoch_;
+}
+
+void Session::open(const Opening& opening) {
+    const LoadRequest request{
+        .options = opening.options, .aspect = aspect_, .mode = opening.adds ? document.scene.mode : opening.mode};
+    loading_.start(
+        [this, opening, request](Progress& progress) -> Mailbox::Letter {
+            progress.begin(fmt::format("Opening {}", title_of(opening.inputs)), 0);
+            try {
+                LoadedScene loaded = load_scene(opening.inputs, request, progress);
+                log_.trace(fmt::format("loaded {}", title_of(opening.inputs)));
+                return [this, opening, loaded = std::move(loaded)] { finish_opening(opening, loaded); };
+            } catch (const RawLayoutNeeded& needed) {
+                // A scene file has its own key for the layout, which an answer here would not reach.
+                if (std::ranges::any_of(opening.inputs, is_scene_input)) throw;
+                return [this, question = RawQuestion{opening, needed.path()}] { raw_question = question; };
+            }
+        },
+        [this](const std::string& cause) { tell("Cannot open the file", cause); });
+}
+
+void Session::finish_opening(const Opening& opening, LoadedScene loaded) {
+    for (const std::string& warning : loaded.warnings) log_.tell(warning);
+    Document next{std::move(loaded.scene), title_of(opening.inputs), {}, std::move(loaded.warnings)};
+    const fs::path& first = opening.inputs.front();
+    if (opening.adds && !bounds(document.scene).empty()) {
+        next.scene = joined(document.scene, next.scene, aspect_);
+        next.title = document.title;
+        next.file = document.file;
+    } else if (opening.inputs.size() == 1 && is_scene_input(first) && !is_builtin(first)) {
+        next.file = resolved(first);
+    }
+    show(std::move(next));
+}
+
+void Session::reopen(const Layer& layer, const OpenOptions& options) {
+    loading_.start(
+        [this, layer, options, mode = document.scene.mode](Progress& progress) -> Mailbox::Letter {
+            progress.begin(fmt::format("Opening {}", short_name(layer.path)), 0);
+            const Layer file{layer.path, options, open_volume_input(layer.path, options, progress)};
+            std::vector<Layer> fresh;
+            if (options.series != layer.options.series) fresh = default_layers(file, mode, progress);
+            return [this, old = layer.voxels, file, fresh] {
+                Document next = document;
+                next.scene = fresh.empty() ? with_respaced_volume(next.scene, *old, file)
+                                           : with_replaced_volume(next.scene, *old, fresh);
+                next.scene.camera = fresh.empty() ? fitted(next.scene.camera, bounds(next.scene), aspect_)
+                                                  : default_camera(next.scene, aspect_);
+                if (!fresh.empty()) next.notes = file.voxels->info().notes;
+                show(std::move(next));
+            };
+        },
+        [this](const std::string& cause) { tell("Cannot open the file", cause); });
+}
+
+void Session::close() {
+    loading_.cancel();
+    show({});
+}
+
+void Session::save_scene(const fs::path& path) {
+    try {
+        raylume::save_scene(document.scene, path);
+        document.file = path;
+        document.title = short_name(path);
+        set_status(fmt::format("Saved {}", document.title));
+    } catch (const std::exception& failure) {
+        tell("Cannot save the scene", describe(failure));
+    }
+}
+
+void Session::save_picture(const fs::path& path) {
+    if (!requested_) return;
+    drawing_->run("Cannot save the picture", [this, path, request = requested_](Painter& painter, Progress& progress) {
+        progress.begin(fmt::format("Drawing {}", short_name(path)), 0);
+        DrawOptions options = request->options;
+        options.samples = request->goal.rays_at_rest;
+        const std::unique_ptr<Canvas> canvas =
+            painter.renderer().make_canvas(request->goal.width, request->goal.height);
+        painter.renderer().draw(request->scene, options, *canvas, progress);
+        save_png(canvas->read(), path);
+        return [this, path] { set_status(fmt::format("Saved {}", short_name(path))); };
+    });
+}
+
+void Session::fit_camera() { document.scene.camera = fitted(document.scene.camera, bounds(document.scene), aspect_); }
+
+void Session::reset_camera() { document.scene.camera = default_camera(document.scene, aspect_); }
+
+void Session::switch_device(const std::string& backend, std::optional<int> index) {
+    drawing_->run(fmt::format("Cannot switch to {}", backend), [backend, index](Painter& painter, Progress& progress) {
+        progress.begin(fmt::format("Starting {}", backend), 0);
+        painter.switch_device(backend, index);
+        return Mailbox::Letter();
+    });
+}
+
+void Session::time_sphere_memories() {
+    if (!requested_) return;
+    drawing_->run("Cannot time the spheres", [this, request = requested_](Painter& painter, Progress& progress) {
+        std::vector<std::pair<SphereMemory, double>> times;
+        for (const SphereMemory memory : {SphereMemory::constant, SphereMemory::global}) {
+            const bool fits = sphere_count(request->scene) <= painter.renderer().constant_sphere_limit();
+            if (memory == SphereMemory::constant && !fits) continue;
+            times.emplace_back(memory, median_kernel_ms(painter.renderer(), *request, memory, progress));
+            log_.trace(fmt::format("{} memory takes {:.3f} ms", name_of(memory), times.back().second));
+        }
+        return [this, times] {
+            for (const auto& [memory, milliseconds] : times) history_.set_kernel_ms(memory, milliseconds);
+        };
+    });
+}
+
+void Session::tell(const std::string& title, const std::string& text) {
+    if (std::ranges::find(messages, text, &Message::text) != messages.end()) return;
+    log_.tell(fmt::format("{}: {}", title, text));
+    messages.push_back({title, text});
+}
+
+void Session::set_status(std::string status) {
+    status_ = std::move(status);
+    log_.trace(status_);
+}
+
+}  // namespace raylume::viewer

@@ -1,0 +1,119 @@
+#pragma once
+#include <deque>
+#include <filesystem>
+
+#include "app/viewer/background_job.h"
+#include "app/viewer/drawing/drawing_thread.h"
+#include "app/viewer/file_watch.h"
+#include "app/viewer/frame_history.h"
+#include "app/viewer/viewer.h"
+#include "io/load_scene.h"
+
+namespace raylume::viewer {
+
+/// What is open.
+struct Document {
+    Scene scene;
+    std::string title;
+    std::filesystem::path file;      ///< The scene file that it came from or was saved to, if any.
+    std::vector<std::string> notes;  ///< What loading it had to say, until the user dismisses it.
+};
+
+struct Message {
+    std::string title;
+    std::string text;
+};
+
+/// Files to open, and how.
+struct Opening {
+    std::vector<std::filesystem::path> inputs;
+    OpenOptions options;
+    std::optional<Mode> mode;
+    bool adds = false;  ///< They join the open scene in place of replacing it.
+};
+
+/// An opening that waits for the user to describe a file with no header.
+struct RawQuestion {
+    Opening opening;
+    std::filesystem::path file;
+};
+
+/// The viewer's state, and all that can be done to it. Panels edit the public values; whatever differs is drawn.
+/// It belongs to the main thread, and no call waits for a load or a frame.
+class Session {
+public:
+    /// Starts loading the inputs. `aspect` is that of the picture to come.
+    Session(const ViewerOptions& options, double aspect, Mailbox& mailbox, const Log& log);
+
+    Document document;
+    DrawOptions draw;
+    PictureGoal goal;
+    bool vsync = true;
+    bool quitting = false;
+    std::deque<Message> messages;
+    std::optional<RawQuestion> raw_question;
+
+    void start_drawing(GLFWwindow* context, const ViewerOptions& options);
+    void stop_drawing() { drawing_.reset(); }
+
+    /// Takes the newest frame. Returns whether there was one.
+    bool receive_frame();
+    /// Asks for a frame if anything has changed. With `visible` false, drawing pauses.
+    void request_frame(bool visible);
+
+    [[nodiscard]] const std::optional<Frame>& frame() const { return frame_; }
+    [[nodiscard]] const std::optional<DeviceState>& device() const { return device_; }
+    [[nodiscard]] const FrameHistory& history() const { return history_; }
+    [[nodiscard]] const std::string& status() const { return status_; }
+    [[nodiscard]] double aspect() const { return aspect_; }
+    [[nodiscard]] Mailbox& mailbox() const { return mailbox_; }
+    [[nodiscard]] const Log& log() const { return log_; }
+    /// Changes whenever the scene is replaced.
+    [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
+    /// The frame shows the present scene, and nothing is left to do.
+    [[nodiscard]] bool at_rest() const;
+
+    [[nodiscard]] std::optional<Activity> activity() const;
+    [[nodiscard]] bool can_cancel() const;
+    void cancel();
+
+    void open(const Opening& opening);
+    /// Opens a layer's file again in another way, for every layer that shows it.
+    void reopen(const Layer& layer, const OpenOptions& options);
+    void close();
+    void save_scene(const std::filesystem::path& path);
+    void save_picture(const std::filesystem::path& path);
+
+    void fit_camera();
+    void reset_camera();
+    void switch_device(const std::string& backend, std::optional<int> index);
+    void time_sphere_memories();
+
+    /// Shows a dialog, and logs it.
+    void tell(const std::string& title, const std::string& text);
+
+private:
+    void load_kernel(const std::filesystem::path& path);
+    void show(Document next);
+    void finish_opening(const Opening& opening, LoadedScene loaded);
+    void set_status(std::string status);
+    [[nodiscard]] bool can_revert() const;
+    void revert();
+
+    Mailbox& mailbox_;
+    const Log& log_;
+    double aspect_;
+    std::uint64_t epoch_ = 1;
+    std::optional<Document> replaced_;  ///< Kept until its successor has been drawn, in case that fails.
+    std::shared_ptr<const FrameRequest> requested_;
+    std::shared_ptr<const FrameRequest> drawn_;
+    std::optional<Frame> frame_;
+    std::optional<DeviceState> device_;
+    FrameHistory history_;
+    std::string status_;
+    BackgroundJob loading_;
+    std::optional<DrawingThread> drawing_;
+    std::optional<FileWatch> kernel_watch_;
+};
+
+}  // namespace raylume::viewer

@@ -1,0 +1,9 @@
+#pragma once
+#include "app/viewer/session.h"
+
+namespace raylume::viewer {
+
+/// Writes the back end, the frame time and the transfer path along the current ImGui window.
+void draw_status_line(const Session& session);
+
+}  // namespace raylume::viewer

@@ -1,0 +1,80 @@
+#include "app/viewer/viewer.h"
+
+#include <fmt/format.h>
+
+#include "app/viewer/gui/gui.h"
+#include "app/viewer/session.h"
+#include "app/viewer/window.h"
+#include "app/viewer/workspace.h"
+
+namespace raylume {
+namespace viewer {
+namespace {
+
+/// The drawing thread must start after the window is made and end before it goes, while the session outlives both.
+class Drawing {
+public:
+    Drawing(Session& session, const Window& window, const ViewerOptions& options) : session_(session) {
+        session.start_drawing(window.drawing_context(), options);
+    }
+    Drawing(const Drawing&) = delete;
+    Drawing& operator=(const Drawing&) = delete;
+    ~Drawing() { session_.stop_drawing(); }
+
+private:
+    Session& session_;
+};
+
+void trace_frame(const Session& session, std::uint64_t number) {
+    const Frame& frame = *session.frame();
+    if (number == 1) session.log().trace("first picture");
+    session.log().trace(fmt::format("frame {}: {}x{}, {} rays, {}, {}, {} memory, kernel {:.3f} ms, all {:.3f} ms{}",
+                                    number, frame.pass.width, frame.pass.height, frame.pass.rays(),
+                                    session.device() ? session.device()->info.backend : "", name_of(frame.route),
+                                    name_of(frame.report.memory), frame.report.kernel_ms, frame.milliseconds,
+                                    session.at_rest() ? ", at rest" : ""));
+}
+
+void run_until_closed(Window& window, Session& session) {
+    Gui gui(window, session.log());
+    Workspace workspace(session);
+    window.show();
+    session.log().trace("window shown");
+    for (std::uint64_t frames = 0; !window.closing() && !session.quitting;) {
+        Window::wait_for_events(window.visible() ? gui.seconds_to_next_frame() : std::nullopt);
+        if (auto files = window.take_dropped_files(); !files.empty()) session.open({.inputs = std::move(files)});
+        const bool has_frame = window.visible() && session.receive_frame();
+        session.mailbox().deliver();
+        if (!window.visible()) {
+            session.request_frame(false);
+            continue;
+        }
+        const std::string& title = session.document.title;
+        window.set_title(title.empty() ? "raylume" : title + " - raylume");
+        window.set_vsync(session.vsync);
+        gui.begin_frame();
+        workspace.draw();
+        // Before presenting, so that the device draws while the window waits for the screen.
+        session.request_frame(true);
+        if (session.activity()) redraw_within(0.1);
+        gui.end_frame();
+        if (has_frame) trace_frame(session, ++frames);
+    }
+    window.hide();
+}
+
+}  // namespace
+}  // namespace viewer
+
+int run_viewer(const ViewerOptions& options) {
+    const viewer::Log log(options.verbose);
+    viewer::Mailbox mailbox;
+    // The file loads while the drivers start, and the device opens while the fonts are made.
+    viewer::Session session(options, viewer::Workspace::picture_aspect(options.width, options.height), mailbox, log);
+    viewer::Window window(options.width, options.height, options.ui_scale, mailbox, log);
+    const viewer::Drawing drawing(session, window, options);
+    viewer::run_until_closed(window, session);
+    return 0;
+}
+
+}  // namespace raylume
