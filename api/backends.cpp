@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "render/cpu/cpu_backend.h"
+#include "render/gl/gl_backend.h"
 #include "scene/error.h"
 #ifdef RAYLUME_WITH_CUDA
 #include "cuda/cuda_backend.h"
@@ -32,6 +33,7 @@ constexpr Backend cuda_backend{
 /// Fastest first. The last one always works.
 constexpr std::array backends{
     cuda_backend,
+    Backend{"gl", gl::list_devices, gl::open_device},
     Backend{"cpu", cpu::list_devices, cpu::open_device},
 };
 

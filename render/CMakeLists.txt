@@ -12,3 +12,4 @@ raylume_embed(raylume_render frame_code rays/frame.h)
 raylume_embed(raylume_render ray_code ${ray_code})
 
 add_subdirectory(cpu)
+add_subdirectory(gl)

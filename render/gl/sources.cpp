@@ -1,0 +1,68 @@
+#include "render/gl/sources.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+#include "embedded/gl_bindings.h"
+#include "embedded/gl_cast.h"
+#include "embedded/gl_guide.h"
+#include "embedded/gl_prelude.h"
+#include "embedded/gl_probes.h"
+#include "embedded/gl_types.h"
+#include "render/probes.h"
+#include "render/ray_source.h"
+
+namespace raylume::gl {
+namespace {
+
+/// Comments are left out: some compilers refuse quotes and all but ASCII even there.
+std::string shader_of(std::initializer_list<std::string_view> parts) {
+    std::string shader = "#version 430 core\n";
+    for (const std::string_view part : parts) {
+        for (const auto characters : std::views::split(part, '\n')) {
+            const std::string_view line(characters.begin(), characters.end());
+            shader += line.substr(0, line.find("//"));
+            shader += '\n';
+        }
+    }
+    return shader;
+}
+
+std::string prelude(const DeviceInfo& device, int program, bool counting, int layers) {
+    return fmt::format(
+        "#define PROGRAM {}\n#define COUNTING {}\n#define LAYERS {}\n#define CONSTANT_SPHERES {}\n{}{}{}{}", program,
+        counting, layers, constant_spheres_on(device), embedded::gl_bindings(), embedded::gl_types(), frame_source(),
+        embedded::gl_prelude());
+}
+
+}  // namespace
+
+int constant_spheres_on(const DeviceInfo& device) {
+    // Larger blocks are ordinary memory on the drivers that allow them.
+    constexpr std::uint64_t most_bytes = 65536;
+    return static_cast<int>(std::min(device.constant_memory_bytes, most_bytes) / sizeof(glm::vec4));
+}
+
+std::string cast_source(const DeviceInfo& device, int program, bool counting, int layers) {
+    return shader_of({fmt::format("#define WATCH_LOOPS {}", !device.is_gpu), prelude(device, program, counting, layers),
+                      ray_source(), embedded::gl_cast()});
+}
+
+std::string pass_source(const DeviceInfo& device, Pass pass) {
+    constexpr std::array names{"CELL_RANGE", "WIDEN", "CLASSIFY", "SPREAD", "GRADIENT"};
+    return shader_of({fmt::format("#define {}_PASS", names.at(static_cast<std::size_t>(pass))),
+                      prelude(device, PROGRAM_GENERAL, false, 1), ray_source(), embedded::gl_guide()});
+}
+
+std::string probe_source(const DeviceInfo& device, Probe probe) {
+    constexpr std::array names{"INCREMENT", "MATMUL", "FILTER"};
+    return shader_of({fmt::format("#define {}_PROBE\n#define PROBE_GROUP_WIDTH {}\n#define PROBE_GROUP_HEIGHT {}",
+                                  names.at(static_cast<std::size_t>(probe)), Probes::block_width, Probes::block_height),
+                      probe == Probe::filter ? prelude(device, PROGRAM_DVR, false, 1) : embedded::gl_bindings(),
+                      embedded::gl_probes()});
+}
+
+}  // namespace raylume::gl

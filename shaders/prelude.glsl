@@ -1,0 +1,97 @@
+// The GLSL prelude's fetches: see render/rays/README.md. The binding points are those of render/gl/bindings.h.
+//
+// The host defines PROGRAM, COUNTING, CONSTANT_SPHERES, and LAYERS: how many layers have samplers.
+
+struct LayerAccess {
+    vec4 voxel_scale;  // From voxel space to texture coordinates; w is the same for the transfer texture.
+    vec4 guide_scale;
+    int first_table_entry;  // In `tables`.
+    int first_transfer_entry;
+    int transfer_entries;
+    int padding;
+};
+
+layout(std140, binding = FRAME_BLOCK) uniform FrameBlock {
+    Frame frame;
+    LayerAccess layer_access[MOST_LAYERS];
+};
+layout(std140, binding = SPHERE_BLOCK) uniform SphereBlock { vec4 constant_spheres[CONSTANT_SPHERES]; };
+
+layout(std430, binding = TABLE_STORE) readonly restrict buffer TableStore { vec4 tables[]; };
+layout(std430, binding = SHAPE_STORE) readonly restrict buffer ShapeStore { vec4 sphere_shapes[]; };
+layout(std430, binding = COLOUR_STORE) readonly restrict buffer ColourStore { vec4 sphere_colours[]; };
+
+layout(binding = VOXEL_UNIT) uniform sampler3D voxel_textures[LAYERS];
+layout(binding = GUIDE_UNIT) uniform usampler3D guide_textures[LAYERS];
+
+int fetch_count = 0;
+
+#if LAYERS == 1
+#define SLOT 0
+#else
+// The ray code's loops over layers are dynamically uniform, as an index into samplers must be.
+#define SLOT layer
+#endif
+
+vec4 filtered_texel(int layer, vec3 position) {
+    if (COUNTING) ++fetch_count;
+    return textureLod(voxel_textures[SLOT], position * layer_access[SLOT].voxel_scale.xyz, 0.0);
+}
+
+float value_at(RESOURCES, int layer, vec3 position) { return filtered_texel(layer, position).x; }
+vec3 colour_at(RESOURCES, int layer, vec3 position) { return filtered_texel(layer, position).yzw; }
+
+float texel_at(RESOURCES, int layer, int x, int y, int z) {
+    if (COUNTING) ++fetch_count;
+    return texelFetch(voxel_textures[SLOT], ivec3(x, y, z), 0).x;
+}
+
+int guide_at(RESOURCES, int layer, vec3 position) {
+    return int(textureLod(guide_textures[SLOT], position * layer_access[SLOT].guide_scale.xyz, 0.0).x);
+}
+
+#if LAYERS == 1
+
+layout(binding = TRANSFER_UNIT) uniform sampler2D transfer_texture;
+layout(binding = GRADIENT_UNIT) uniform sampler3D gradient_texture;
+layout(binding = RANGE_UNIT) uniform samplerBuffer range_texture;
+layout(binding = GUIDE_BYTE_UNIT) uniform usamplerBuffer guide_byte_texture;
+
+vec4 transfer_at(RESOURCES, int layer, float x) {
+    return textureLod(transfer_texture, vec2(x * layer_access[0].voxel_scale.w, 0.5), 0.0);
+}
+
+vec4 table_at(RESOURCES, int layer, int index) { return tables[index]; }
+
+vec3 cached_gradient_at(RESOURCES, vec3 position) {
+    if (COUNTING) ++fetch_count;
+    return textureLod(gradient_texture, position * layer_access[0].voxel_scale.xyz, 0.0).xyz;
+}
+
+vec2 range_at(RESOURCES, int cell) { return texelFetch(range_texture, cell).xy; }
+int guide_byte(RESOURCES, int cell) { return int(texelFetch(guide_byte_texture, cell).x); }
+
+#else
+
+// Eight layers' voxels and guides take all 16 samplers that OpenGL promises, so this is filtered by hand.
+vec4 transfer_at(RESOURCES, int layer, float x) {
+    int last = layer_access[layer].transfer_entries - 1;
+    float place = clamp(x - 0.5, 0.0, float(last));
+    int low = clamp(int(place), 0, last);
+    int first = layer_access[layer].first_transfer_entry;
+    return mix(tables[first + low], tables[first + min(low + 1, last)], place - float(low));
+}
+
+vec4 table_at(RESOURCES, int layer, int index) { return tables[layer_access[layer].first_table_entry + index]; }
+
+// Only the programs of one layer come to these.
+vec3 cached_gradient_at(RESOURCES, vec3 position) { return vec3(0.0); }
+vec2 range_at(RESOURCES, int cell) { return vec2(0.0); }
+int guide_byte(RESOURCES, int cell) { return 0; }
+
+#endif
+
+vec4 constant_sphere(RESOURCES, int index) { return constant_spheres[index]; }
+vec4 global_sphere(RESOURCES, int index) { return sphere_shapes[index]; }
+vec4 sphere_colour(RESOURCES, int index) { return sphere_colours[index]; }
+int fetches_made(RESOURCES) { return fetch_count; }
