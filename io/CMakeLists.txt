@@ -7,3 +7,6 @@ target_link_libraries(raylume_io PRIVATE PkgConfig::spng nlohmann_json::nlohmann
 find_package(BZip2 REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libisal libdeflate liblz4 liblzma pugixml)
 target_link_libraries(raylume_io PRIVATE PkgConfig::codecs BZip2::BZip2 TBB::tbb)
+
+add_subdirectory(imaging)
+target_link_libraries(raylume_io PRIVATE ${CMAKE_DL_LIBS})

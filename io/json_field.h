@@ -52,6 +52,9 @@ public:
     /// A list of exactly `count` items, which `shape` describes: "[x, y, z]".
     [[nodiscard]] std::vector<JsonField> tuple(std::size_t count, std::string_view shape) const;
 
+    /// For a key that may hold values of several types.
+    [[nodiscard]] const nlohmann::json& value() const { return *value_; }
+
     [[nodiscard]] bool boolean() const;
     [[nodiscard]] std::string text() const;
     /// The place of the text among `names`, which are in lower case. The text's case does not matter.

@@ -8,6 +8,7 @@
 #include "io/bulk/checks.h"
 #include "io/bulk/data_files.h"
 #include "io/bulk/header_text.h"
+#include "io/formats/imaging.h"
 #include "io/formats/legacy_vtk.h"
 #include "io/formats/metaimage.h"
 #include "io/formats/mrc.h"
@@ -24,6 +25,10 @@ namespace {
 constexpr VolumeReader readers[] = {
     {"NRRD", ".nrrd .nhdr", is_nrrd, open_nrrd},
     {"NumPy", ".npy", is_npy, open_npy},
+    {"Zarr", ".zarr", is_zarr, open_zarr},
+    {"DICOM", ".dcm .dicom .ima", is_dicom, open_dicom},
+    {"TIFF", ".tif .tiff .btf .tf2 .tf8", is_tiff, open_tiff},
+    {"image stack", ".png", is_image_stack, open_image_stack},
     {"VTK", ".vtk", is_legacy_vtk, open_legacy_vtk},
     {"VTI", ".vti", is_vti, open_vti},
     {"MetaImage", ".mha .mhd", is_metaimage, open_metaimage},

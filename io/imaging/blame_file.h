@@ -1,0 +1,20 @@
+#pragma once
+#include "scene/error.h"
+
+namespace raylume {
+
+/// Runs work on one of a volume's many files, so that an error names that file.
+template <typename Work>
+decltype(auto) blame_file(const std::filesystem::path& path, Work work) {
+    try {
+        return work();
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const FileError&) {
+        throw;
+    } catch (const Error& error) {
+        throw FileError(path, error.what());
+    }
+}
+
+}  // namespace raylume

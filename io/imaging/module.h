@@ -1,0 +1,20 @@
+#pragma once
+#include "io/formats/reader.h"
+
+// The readers of DICOM, TIFF, image stacks and Zarr need twenty shared libraries, which take milliseconds to load.
+// So they live in a module beside the program, and this is all that the two know of each other.
+namespace raylume {
+
+struct ImagingReaders {
+    decltype(VolumeReader::open) dicom;
+    decltype(VolumeReader::open) tiff;
+    decltype(VolumeReader::open) image_stack;
+    decltype(VolumeReader::open) zarr;
+};
+
+inline constexpr const char* imaging_module_name = "raylume-imaging.so";
+
+/// The name under which the module exports its ImagingReaders.
+inline constexpr const char* imaging_readers_symbol = "raylume_imaging_readers";
+
+}  // namespace raylume

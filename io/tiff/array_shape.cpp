@@ -1,0 +1,38 @@
+#include "io/tiff/array_shape.h"
+
+#include <nlohmann/json.hpp>
+
+#include "io/imaging/axis_roles.h"
+
+namespace raylume::tiff {
+
+std::optional<StorageOrder> page_axes_from_shape(const std::string& description, const Page& model,
+                                                 std::vector<std::string>& notes) {
+    if (!description.starts_with('{')) return std::nullopt;
+    const nlohmann::json header = nlohmann::json::parse(description, nullptr, false);
+    const auto shape = header.find("shape");
+    if (shape == header.end() || !shape->is_array() ||
+        !std::ranges::all_of(*shape, [](const nlohmann::json& size) { return size.is_number_unsigned(); })) {
+        return std::nullopt;
+    }
+    auto sizes = shape->get<std::vector<std::int64_t>>();
+    const auto named = header.find("axes");
+    std::string names = named != header.end() && named->is_string() ? named->get<std::string>() : "";
+    if (names.size() != sizes.size()) names.assign(sizes.size(), '?');
+
+    // The last axes are those of a page.
+    std::int64_t within_page = model.format.width * model.format.height * model.format.samples;
+    for (; within_page > 1; sizes.pop_back()) {
+        if (sizes.empty() || sizes.back() < 1 || within_page % sizes.back() != 0) return std::nullopt;
+        within_page /= sizes.back();
+    }
+    std::vector<NamedAxis> axes;
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+        const std::optional<AxisRole> role = role_named(names.substr(i, 1));
+        const bool within = role == AxisRole::x || role == AxisRole::y;
+        if (sizes[i] != 1) axes.push_back({within ? std::nullopt : role, sizes[i]});
+    }
+    return guess_axis_roles(axes, notes);
+}
+
+}  // namespace raylume::tiff
