@@ -1,5 +1,5 @@
 raylume_library(raylume_api *.cpp)
-target_link_libraries(raylume_api PUBLIC raylume_io raylume_render PRIVATE raylume_cpu raylume_gl)
+target_link_libraries(raylume_api PUBLIC raylume_io raylume_render PRIVATE raylume_cpu raylume_gl raylume_opencl)
 if(TARGET raylume_cuda)
     target_link_libraries(raylume_api PRIVATE raylume_cuda)
     target_compile_definitions(raylume_api PRIVATE RAYLUME_WITH_CUDA)

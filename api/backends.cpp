@@ -7,6 +7,7 @@
 
 #include "render/cpu/cpu_backend.h"
 #include "render/gl/gl_backend.h"
+#include "render/opencl/opencl_backend.h"
 #include "scene/error.h"
 #ifdef RAYLUME_WITH_CUDA
 #include "cuda/cuda_backend.h"
@@ -34,6 +35,7 @@ constexpr Backend cuda_backend{
 constexpr std::array backends{
     cuda_backend,
     Backend{"gl", gl::list_devices, gl::open_device},
+    Backend{"opencl", opencl::list_devices, opencl::open_device},
     Backend{"cpu", cpu::list_devices, cpu::open_device},
 };
 

@@ -13,3 +13,4 @@ raylume_embed(raylume_render ray_code ${ray_code})
 
 add_subdirectory(cpu)
 add_subdirectory(gl)
+add_subdirectory(opencl)

@@ -4,7 +4,9 @@
 // Scene space has its origin at the centre of the scene and a radius near 1. In voxel space the centre of voxel i
 // is at i + 0.5. Values are what a fetch returns, so 0 to 1 for integer voxels.
 
+#ifndef MOST_LAYERS  // A prelude may cut the frame short.
 #define MOST_LAYERS 8
+#endif
 #define MOST_CLIP_PLANES 16
 
 // What PROGRAM may be. All but the last draw at most one scalar layer.

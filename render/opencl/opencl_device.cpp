@@ -1,0 +1,158 @@
+#include "render/opencl/opencl_device.h"
+
+#include <bit>
+
+#include "render/opencl/opencl_probes.h"
+#include "render/opencl/opencl_volume.h"
+
+namespace raylume::opencl {
+namespace {
+
+constexpr Size3 pixel_group{16, 8, 1};
+
+/// What a kernel of one slot takes besides the frame, with room for the driver's own arguments.
+constexpr std::size_t other_argument_bytes = 192;
+
+/// Some devices have one constant memory for all of a kernel's buffers, and for the compiler's constants.
+constexpr std::int64_t constant_bytes_kept_free = sizeof(rays::Frame) + 1024;
+
+class BufferCanvas final : public Canvas {
+public:
+    BufferCanvas(const Context& context, int width, int height)
+        : Canvas(width, height), queue_(context.queue()), pixels_(context.allocate(bytes(), "the picture")) {}
+
+    [[nodiscard]] const cl::Buffer& pixels() const { return pixels_; }
+
+    Image read() override {
+        Image image{width(), height(), std::vector<std::uint8_t>(bytes())};
+        attempt("reading the picture",
+                [&] { queue_.enqueueReadBuffer(pixels_, CL_TRUE, 0, bytes(), image.rgba.data()); });
+        return image;
+    }
+
+private:
+    [[nodiscard]] std::size_t bytes() const { return sizeof(cl_uchar4) * width() * height(); }
+
+    cl::CommandQueue queue_;
+    cl::Buffer pixels_;
+};
+
+/// About a quarter of a second's work. What counts as a compute unit differs tenfold between makers.
+double fetches_per_launch_on(const Context& context) {
+    constexpr cl_uint nvidia = 0x10DE;
+    constexpr cl_uint amd = 0x1002;
+    const cl_uint maker = context.device().getInfo<CL_DEVICE_VENDOR_ID>();
+    const bool large_units = context.info().is_gpu && (maker == nvidia || maker == amd);
+    const bool filters_by_hand = context.info().is_gpu && !context.uses_images();
+    return context.info().compute_units * (large_units ? 6e8 : 5e7) / (filters_by_hand ? 8 : 1);
+}
+
+const OpenClVolume& volume_in_slot(const Launch& launch, int slot) {
+    // A spare slot must hold something.
+    return *static_cast<const OpenClVolume*>(launch.volumes.at(slot < std::ssize(launch.volumes) ? slot : 0));
+}
+
+}  // namespace
+
+OpenClDevice::OpenClDevice(FoundDevice found, const Settings& settings)
+    : context_(std::move(found), settings),
+      programs_(context_),
+      fetches_per_launch_(fetches_per_launch_on(context_)),
+      largest_arguments_(context_.device().getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>()),
+      frame_(context_.allocate(sizeof(rays::Frame), "the frame", CL_MEM_READ_ONLY)),
+      fetches_(context_.allocate(sizeof(cl_uint2), "the count of fetches")),
+      no_spheres_(context_.allocate(sizeof(cl_float4), "the spheres", CL_MEM_READ_ONLY)) {
+    set_spheres({});
+    means_.reserve(context_, 0, "the pixels' means");
+}
+
+std::int64_t OpenClDevice::constant_sphere_limit() const {
+    const auto bytes = static_cast<std::int64_t>(info().constant_memory_bytes) - constant_bytes_kept_free;
+    return std::clamp<std::int64_t>(bytes / std::int64_t{sizeof(cl_float4)}, 0, most_spheres);
+}
+
+std::unique_ptr<DeviceVolume> OpenClDevice::upload(Texels& texels, const rays::Frame& frame) {
+    return attempt("uploading the volume",
+                   [&] { return std::make_unique<OpenClVolume>(context_, programs_, texels, frame); });
+}
+
+void OpenClDevice::set_spheres(const SphereArrays& spheres) {
+    attempt("uploading the spheres", [&] {
+        sphere_shapes_ = {};  // As a constant argument its whole size counts, so it is never left larger than needed.
+        sphere_shapes_.assign(context_, std::as_bytes(std::span(spheres.shapes)), "the spheres");
+        sphere_colours_.assign(context_, std::as_bytes(std::span(spheres.colours)), "the spheres");
+    });
+}
+
+std::unique_ptr<Canvas> OpenClDevice::make_canvas(int width, int height) {
+    return attempt("allocating the picture", [&] { return std::make_unique<BufferCanvas>(context_, width, height); });
+}
+
+std::unique_ptr<Canvas> OpenClDevice::share_canvas(const WindowSurface& /*surface*/) {
+    throw DeviceError("OpenCL draws in a buffer of its own");
+}
+
+std::unique_ptr<Probes> OpenClDevice::make_probes() { return opencl::make_probes(context_, programs_); }
+
+Variant OpenClDevice::variant_for(const Launch& launch) const {
+    Variant variant{.program = launch.program,
+                    .counting = launch.counting,
+                    .layer_slots = static_cast<int>(std::bit_ceil(launch.volumes.size()))};
+    for (int slot = 0; slot < std::ssize(launch.volumes); ++slot) {
+        variant.voxel_formats |= static_cast<std::uint32_t>(volume_in_slot(launch, slot).format()) << (4 * slot);
+    }
+    // As an argument the frame travels with the launch, and needs no transfer of its own.
+    const bool clips = launch.frame.clip_count > 0 && launch.program != PROGRAM_SPHERES;
+    variant.frame_by_value = variant.layer_slots == 1 && !clips &&
+                             frame_bytes(launch.frame, 1).size() + other_argument_bytes <= largest_arguments_;
+    return variant;
+}
+
+cl::Event OpenClDevice::queue_cast(const Launch& launch, const cl::Buffer& pixels) {
+    const rays::Frame& frame = launch.frame;
+    const cl::CommandQueue& queue = context_.queue();
+    const Variant variant = variant_for(launch);
+    Kernel& kernel = programs_.call(variant, "cast");
+    std::vector<cl::Event> prepared;
+
+    if (variant.frame_by_value) {
+        kernel.pass_bytes(frame_bytes(frame, 1));
+    } else {
+        frame_in_transit_ = frame;
+        const std::span<const std::byte> bytes = frame_bytes(frame_in_transit_, variant.layer_slots);
+        queue.enqueueWriteBuffer(frame_, CL_FALSE, 0, bytes.size(), bytes.data(), nullptr, &prepared.emplace_back());
+        kernel.pass(frame_);
+    }
+    if (launch.program == PROGRAM_SPHERES) {
+        kernel.pass(cl_int{0});
+    } else {
+        for (int slot = 0; slot < variant.layer_slots; ++slot) volume_in_slot(launch, slot).pass_layer(kernel);
+        if (launch.program == PROGRAM_DVR_CACHED) volume_in_slot(launch, 0).pass_gradients(kernel);
+    }
+    if (frame.keep_samples != 0) {
+        means_.reserve(context_, sizeof(cl_float4) * frame.width * frame.height, "the pixels' means");
+    }
+    if (launch.counting) {
+        queue.enqueueFillBuffer(fetches_, cl_uint{0}, 0, sizeof(cl_uint2), nullptr, &prepared.emplace_back());
+    }
+    kernel.pass(frame.spheres_in_constant != 0 ? sphere_shapes_.get() : no_spheres_, sphere_shapes_.get(),
+                sphere_colours_.get(), pixels, means_.get(), fetches_);
+    return kernel.launch(queue,
+                         {.size = to_size({frame.width, frame.end_row - frame.first_row, 1}),
+                          .group = pixel_group,
+                          .offset = to_size({0, frame.first_row, 0})},
+                         prepared);
+}
+
+LaunchReport OpenClDevice::cast(const Launch& launch, Canvas& canvas) {
+    return attempt("casting rays", [&] {
+        const cl::Event drawn = queue_cast(launch, static_cast<BufferCanvas&>(canvas).pixels());
+        std::array<cl_uint, 2> fetches{};
+        if (launch.counting) context_.queue().enqueueReadBuffer(fetches_, CL_TRUE, 0, sizeof fetches, fetches.data());
+        wait_for(drawn);
+        return LaunchReport{.kernel_ms = milliseconds_of(drawn),
+                            .fetches = std::uint64_t{fetches[1]} << 32 | fetches[0]};
+    });
+}
+
+}  // namespace raylume::opencl

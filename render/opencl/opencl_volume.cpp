@@ -1,0 +1,156 @@
+#include "render/opencl/opencl_volume.h"
+
+#include <glm/gtc/packing.hpp>
+
+namespace raylume::opencl {
+namespace {
+
+using Kernels = Variant::Kernels;
+
+// Passes that read voxels want compact work-groups; those that read grids want whole rows.
+constexpr Size3 compact_group{8, 4, 4};
+constexpr Size3 row_group{32, 4, 2};
+
+/// The gradients reach their image through a buffer of about this size.
+constexpr std::size_t gradient_slab_bytes = std::size_t{32} << 20;
+
+Size3 cells_of(const rays::LayerFrame& layer) { return to_size({layer.cells_x, layer.cells_y, layer.cells_z}); }
+
+}  // namespace
+
+OpenClVolume::OpenClVolume(const Context& context, RayPrograms& programs, Texels& texels, const rays::Frame& frame)
+    : context_(context),
+      programs_(programs),
+      format_(texels.format()),
+      voxels_(context, grid_format(format_), to_size(texels.size()), "the volume"),
+      guide_(context, guide_format, cells_of(frame.layers[0]), "the guide"),
+      ranges_(context.allocate(range_bytes(), "the cells' ranges")),
+      guide_passes_{context.allocate(cells(), "the guide"), context.allocate(cells(), "the guide")} {
+    upload_voxels(texels);
+    upload_tables({.texture = {glm::vec4(0)}});  // A kernel needs all its arguments, even those it does not read.
+    upload_frame(frame);
+    attempt("measuring the cells", [&] { build_ranges(); });
+}
+
+std::size_t OpenClVolume::range_bytes() const {
+    return cells() * (is_float(format_) ? sizeof(cl_float2) : sizeof(cl_ushort2));
+}
+
+/// Each worker reads into its own pinned memory and waits for that copy alone, so reading and copying overlap.
+void OpenClVolume::upload_voxels(Texels& texels) {
+    const PinnedMemory staging(context_, texels.workers() * texels.slab_bytes());
+    const auto memory_of = [&](std::size_t worker) { return staging.data() + worker * texels.slab_bytes(); };
+    texels.stream([&](std::size_t worker, const VoxelRegion&) { return memory_of(worker); },
+                  [&](std::size_t worker, const VoxelRegion& slab) {
+                      wait_for(voxels_.write(memory_of(worker), to_size(slab.first), to_size(slab.size)));
+                  });
+}
+
+void OpenClVolume::upload_tables(const TransferTables& tables) {
+    tables_.assign(context_, std::as_bytes(std::span(tables.tables)), "the transfer tables");
+    const std::size_t entries = tables.texture.size();
+    if (!context_.uses_images()) {
+        std::vector<glm::vec4> counted{glm::vec4(static_cast<float>(entries))};
+        counted.insert(counted.end(), tables.texture.begin(), tables.texture.end());
+        transfer_buffer_.assign(context_, std::as_bytes(std::span(counted)), "the transfer function");
+        return;
+    }
+    std::vector<std::uint64_t> halves;
+    halves.reserve(entries);
+    for (const glm::vec4& entry : tables.texture) halves.push_back(glm::packHalf4x16(entry));
+    if (transfer_image_entries_ != entries) {
+        transfer_image_ = cl::Image2D(context_.handle(), CL_MEM_READ_ONLY, {CL_RGBA, CL_HALF_FLOAT}, entries, 1);
+        transfer_image_entries_ = entries;
+    }
+    context_.queue().enqueueWriteImage(transfer_image_, CL_TRUE, Size3{}, Size3{entries, 1, 1}, 0, 0, halves.data());
+}
+
+void OpenClVolume::upload_frame(const rays::Frame& frame) {
+    frame_.assign(context_, frame_bytes(frame, 1), "the frame");
+}
+
+Kernel& OpenClVolume::begin_pass(Kernels kernels, const char* name, const cl::Buffer& ranges) {
+    Kernel& kernel = programs_.call({.kernels = kernels, .voxel_formats = static_cast<std::uint32_t>(format_)}, name);
+    pass_layer(kernel.pass(frame_.get()));
+    return kernel.pass(ranges, static_cast<cl_int>(is_float(format_)));
+}
+
+void OpenClVolume::build_ranges() {
+    const cl::CommandQueue& queue = context_.queue();
+    const cl::Buffer narrow = context_.allocate(range_bytes(), "the cells' ranges");
+    const cl::Event measured =
+        begin_pass(Kernels::guide, "measure_cells", ranges_).pass(narrow).launch(queue, {guide_.size(), compact_group});
+    wait_for(begin_pass(Kernels::guide, "widen_ranges", narrow)
+                 .pass(ranges_)
+                 .launch(queue, {guide_.size(), row_group}, {measured}));
+}
+
+void OpenClVolume::classify(const rays::Frame& frame, const TransferTables& tables) {
+    attempt("classifying the cells", [&] {
+        upload_tables(tables);
+        upload_frame(frame);
+        const cl::CommandQueue& queue = context_.queue();
+        const Kernel::Range range{guide_.size(), row_group};
+        auto& [newest, spare] = guide_passes_;
+        begin_pass(Kernels::guide, "classify_cells", ranges_).pass(newest).launch(queue, range);
+        for (cl_int axis = 0; axis < 3 && has_empty_space(frame.mode); ++axis) {
+            begin_pass(Kernels::guide, "spread_distances", ranges_).pass(spare, newest, axis).launch(queue, range);
+            std::swap(newest, spare);
+        }
+        guide_.copy_slices(newest, 0, guide_.size()[2]);
+        queue.flush();
+    });
+}
+
+void OpenClVolume::pack_gradients() {
+    const auto [width, height, depth] = voxels_.size();
+    const std::size_t slice_bytes = width * height * gradient_format.bytes;
+    const std::size_t slab_slices = std::clamp<std::size_t>(gradient_slab_bytes / slice_bytes, 1, depth);
+    const cl::Buffer slab = context_.allocate(slab_slices * slice_bytes, "the gradient cache");
+    for (std::size_t first = 0; first < depth; first += slab_slices) {
+        const std::size_t count = std::min(slab_slices, depth - first);
+        begin_pass(Kernels::gradients, "pack_gradients", ranges_)
+            .pass(slab, static_cast<cl_int>(first + count))
+            .launch(context_.queue(), {{width, height, count}, compact_group, {0, 0, first}});
+        gradients_->copy_slices(slab, first, count);
+    }
+    context_.queue().finish();
+}
+
+bool OpenClVolume::cache_gradients(const rays::Frame& frame) {
+    return attempt("caching gradients", [&] {
+        if (!context_.as_gpu() || !context_.uses_images()) return false;
+        if (!context_.reads(CL_MEM_OBJECT_IMAGE3D, gradient_format.image())) return false;
+        // OpenCL cannot say how much is free. Some is left for frame buffers and the desktop.
+        const std::uint64_t needed = voxels_.bytes() / size_of(format_) * gradient_format.bytes;
+        if (needed > context_.largest_allocation() || bytes() + needed > context_.info().memory_bytes / 4 * 3)
+            return false;
+        upload_frame(frame);
+        try {
+            gradients_.emplace(context_, gradient_format, voxels_.size(), "the gradient cache");
+            pack_gradients();
+        } catch (const cl::Error& error) {
+            gradients_.reset();
+            if (!is_out_of_memory(error)) throw;
+        }
+        return gradients_.has_value();
+    });
+}
+
+std::uint64_t OpenClVolume::bytes() const {
+    return voxels_.bytes() + guide_.bytes() + range_bytes() + guide_passes_.size() * cells() +
+           transfer_image_entries_ * sizeof(std::uint64_t) + transfer_buffer_.bytes() + tables_.bytes() +
+           (gradients_ ? gradients_->bytes() : 0);
+}
+
+void OpenClVolume::pass_layer(Kernel& kernel) const {
+    kernel.pass(voxels_.memory());
+    if (context_.uses_images()) {
+        kernel.pass(transfer_image_);
+    } else {
+        kernel.pass(transfer_buffer_.get());
+    }
+    kernel.pass(guide_.memory(), tables_.get());
+}
+
+}  // namespace raylume::opencl

@@ -1,0 +1,44 @@
+#pragma once
+#include <map>
+
+#include "render/opencl/context.h"
+
+namespace raylume::opencl {
+
+/// What a program is specialised for.
+struct Variant {
+    /// The file in shaders/opencl that holds its kernels.
+    enum class Kernels : std::uint8_t { cast, guide, gradients, filter };
+
+    Kernels kernels = Kernels::cast;
+    int program = PROGRAM_GENERAL;
+    bool counting = false;
+    int layer_slots = 1;              ///< 1, 2, 4 or 8.
+    std::uint32_t voxel_formats = 0;  ///< Each slot's TexelFormat in four bits. Only buffers need it.
+    bool frame_by_value = false;      ///< Only for frames of one slot and no clip planes.
+
+    auto operator<=>(const Variant&) const = default;
+};
+
+/// The frame as a program with this many slots declares it.
+std::span<const std::byte> frame_bytes(const rays::Frame& frame, int layer_slots);
+
+/// The kernels around the ray code, each built when it is first wanted.
+class RayPrograms {
+public:
+    explicit RayPrograms(const Context& context) : context_(context) {}
+
+    /// Ready for its first argument. `name` must be a literal.
+    Kernel& call(Variant variant, const char* name);
+
+private:
+    struct Built {
+        cl::Program program;
+        std::map<std::string_view, Kernel> kernels;
+    };
+
+    const Context& context_;
+    std::map<Variant, Built> built_;
+};
+
+}  // namespace raylume::opencl

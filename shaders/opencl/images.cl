@@ -1,0 +1,43 @@
+// Fetches through the device's samplers.
+
+__constant sampler_t filtered = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+__constant sampler_t unfiltered = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+
+#define READ_FILTERED(image, place) read_imagef(image, filtered, place)
+#define READ_UNFILTERED(image, place) read_imagef(image, unfiltered, place)
+#define READ_BYTE(image, place) read_imageui(image, unfiltered, place).x
+
+FN float4 filtered_texel(RESOURCES, int layer, vec3 position) {
+    count_fetch(bindings);
+    const float4 place = (float4)(position, 0.0f);
+    return OF_LAYER(READ_FILTERED, voxels, place);
+}
+
+FN float value_at(RESOURCES, int layer, vec3 position) { return filtered_texel(resources, layer, position).x; }
+FN vec3 colour_at(RESOURCES, int layer, vec3 position) { return filtered_texel(resources, layer, position).yzw; }
+
+FN float texel_at(RESOURCES, int layer, int x, int y, int z) {
+    count_fetch(bindings);
+    const int4 place = (int4)(x, y, z, 0);
+    const float4 texel = OF_LAYER(READ_UNFILTERED, voxels, place);
+    return texel.x;
+}
+
+FN vec3 cached_gradient_at(RESOURCES, vec3 position) {
+#if PROGRAM == PROGRAM_DVR_CACHED
+    count_fetch(bindings);
+    return read_imagef(gradients, filtered, (float4)(position, 0.0f)).xyz;
+#else
+    return 0.0f;
+#endif
+}
+
+FN vec4 transfer_at(RESOURCES, int layer, float x) {
+    const float2 place = (float2)(x, 0.5f);
+    return OF_LAYER(READ_FILTERED, transfer, place);
+}
+
+FN int guide_at(RESOURCES, int layer, vec3 position) {
+    const float4 cell = (float4)(position * (1.0f / CELL_VOXELS), 0.0f);
+    return OF_LAYER(READ_BYTE, guide, cell);
+}

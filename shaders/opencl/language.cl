@@ -1,0 +1,35 @@
+// GLSL's names in OpenCL C 1.2. This comes before frame.h.
+//
+// The host defines PROGRAM, COUNTING, MOST_LAYERS (1, 2, 4 or 8), IMAGES, VOXEL_FORMATS, FRAME_BY_VALUE and FOR_GPU.
+// It also rewrites vec4(...) as (vec4)(...), since that would take a variadic macro.
+
+typedef float2 vec2;
+typedef float3 vec3;
+typedef float4 vec4;
+
+#define STRUCT(name)          \
+    typedef struct name name; \
+    struct name
+
+#define xyz(v) ((v).xyz)
+#define to_int(x) ((int)(x))
+#define to_float(x) ((float)(x))
+
+// A driver's own functions may be macros.
+#undef abs
+#define abs fabs
+
+#if FOR_GPU
+#define FN static inline __attribute__((always_inline))
+#undef exp2
+#undef log2
+#undef sqrt
+#define exp2 native_exp2
+#define log2 native_log2
+#define sqrt native_sqrt
+#define inversesqrt native_rsqrt
+#else
+// On a processor the native functions may have as few as 11 good bits.
+#define FN static inline
+#define inversesqrt rsqrt
+#endif

@@ -1,0 +1,99 @@
+// What the ray code reads through, apart from the fetches of images.cl or buffers.cl.
+
+#if FRAME_BY_VALUE
+#define FRAME_POINTER const Frame*
+// Such a frame has no clip planes. With the loop over them gone, no index into the frame is left to run time, which
+// could make a compiler copy it from constant memory to each work-item's stack.
+#define clip_count clip_count * 0
+#else
+#define FRAME_POINTER __constant Frame*
+#endif
+#define FRAME (*frame)
+#define LAYER FRAME.layers[MOST_LAYERS == 1 ? 0 : layer]
+
+#if IMAGES
+#define VOXELS __read_only image3d_t
+#define TRANSFER __read_only image2d_t
+#define GUIDE __read_only image3d_t
+#else
+#define VOXELS __global const uchar* restrict
+#define TRANSFER __global const float4* restrict
+#define GUIDE __global const uchar* restrict
+#endif
+
+// Images can be neither members nor elements, so each layer's have names of their own.
+// OF_LAYER(read, voxels, place) is read(voxels3, place) where `layer` is 3.
+#define OF_2(read, a, b, place) (layer & 1 ? read(b, place) : read(a, place))
+#define OF_4(read, a, b, c, d, place) (layer & 2 ? OF_2(read, c, d, place) : OF_2(read, a, b, place))
+#if MOST_LAYERS == 1
+#define EACH_LAYER(list) list(0)
+#define OF_LAYER(read, name, place) read(name##0, place)
+#elif MOST_LAYERS == 2
+#define EACH_LAYER(list) list(0), list(1)
+#define OF_LAYER(read, name, place) OF_2(read, name##0, name##1, place)
+#elif MOST_LAYERS == 4
+#define EACH_LAYER(list) list(0), list(1), list(2), list(3)
+#define OF_LAYER(read, name, place) OF_4(read, name##0, name##1, name##2, name##3, place)
+#else
+#define EACH_LAYER(list) list(0), list(1), list(2), list(3), list(4), list(5), list(6), list(7)
+#define OF_LAYER(read, name, place)                                    \
+    (layer & 4 ? OF_4(read, name##4, name##5, name##6, name##7, place) \
+               : OF_4(read, name##0, name##1, name##2, name##3, place))
+#endif
+
+#define LAYER_PARAMETERS(i) \
+    VOXELS voxels##i, TRANSFER transfer##i, GUIDE guide##i, __global const float4* restrict tables##i
+#define LAYER_ARGUMENTS(i) voxels##i, transfer##i, guide##i, tables##i
+
+#if PROGRAM == PROGRAM_SPHERES
+// No kernel of this program has a layer, but the code that would read one must still compile.
+#define VOLUME_PARAMETERS int no_volume
+#define VOLUME_ARGUMENTS no_volume
+#undef OF_LAYER
+#define OF_LAYER(read, name, place) 0
+#elif PROGRAM == PROGRAM_DVR_CACHED
+#define VOLUME_PARAMETERS EACH_LAYER(LAYER_PARAMETERS), __read_only image3d_t gradients
+#define VOLUME_ARGUMENTS EACH_LAYER(LAYER_ARGUMENTS), gradients
+#else
+#define VOLUME_PARAMETERS EACH_LAYER(LAYER_PARAMETERS)
+#define VOLUME_ARGUMENTS EACH_LAYER(LAYER_ARGUMENTS)
+#endif
+
+/// A kernel fills in what it has.
+STRUCT(Bindings) {
+    int fetches;
+    int float_ranges;  // Else a range is two 16-bit fractions.
+    __global const uchar* ranges;
+    __global const uchar* guide_bytes;
+    __constant float4* constant_spheres;
+    __global const float4* sphere_shapes;
+    __global const float4* sphere_colours;
+};
+
+#define RESOURCES FRAME_POINTER frame, Bindings *bindings, VOLUME_PARAMETERS
+#define resources frame, bindings, VOLUME_ARGUMENTS
+
+FN void count_fetch(Bindings* bindings) {
+    if (COUNTING) ++bindings->fetches;
+}
+
+/// Correctly rounded, which division in OpenCL need not be: a range must end on the very values that fetches return.
+FN float fraction_of(float part, float whole) {
+    const float estimate = part * (1.0f / whole);
+    return fma(fma(-estimate, whole, part), 1.0f / whole, estimate);
+}
+
+FN vec2 range_at(RESOURCES, int cell) {
+    if (bindings->float_ranges) return ((__global const float2*)bindings->ranges)[cell];
+    const ushort2 range = ((__global const ushort2*)bindings->ranges)[cell];
+    return (float2)(fraction_of(range.x, 65535.0f), fraction_of(range.y, 65535.0f));
+}
+
+#define ELEMENT(array, index) array[index]
+
+FN vec4 table_at(RESOURCES, int layer, int index) { return OF_LAYER(ELEMENT, tables, index); }
+FN int guide_byte(RESOURCES, int cell) { return bindings->guide_bytes[cell]; }
+FN vec4 constant_sphere(RESOURCES, int index) { return bindings->constant_spheres[index]; }
+FN vec4 global_sphere(RESOURCES, int index) { return bindings->sphere_shapes[index]; }
+FN vec4 sphere_colour(RESOURCES, int index) { return bindings->sphere_colours[index]; }
+FN int fetches_made(RESOURCES) { return bindings->fetches; }
