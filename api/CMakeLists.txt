@@ -1,4 +1,4 @@
-raylume_library(raylume_api *.cpp)
+raylume_library(raylume_api *.cpp selftest/*.cpp)
 target_link_libraries(raylume_api PUBLIC raylume_io raylume_render PRIVATE raylume_cpu raylume_gl raylume_opencl)
 if(TARGET raylume_cuda)
     target_link_libraries(raylume_api PRIVATE raylume_cuda)

@@ -1,5 +1,6 @@
 #pragma once
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,6 +8,8 @@
 #include "scene/progress.h"
 
 namespace raylume {
+
+class Device;
 
 /// One test on one device.
 struct SelftestResult {
@@ -35,5 +38,9 @@ struct SelftestRequest {
 /// A device that fails gives failed results. Throws DeviceError if the request names no device, and Cancelled.
 std::vector<SelftestResult> run_selftest(const SelftestRequest& request, Progress& progress,
                                          const std::function<void(const SelftestResult&)>& on_result = {});
+
+/// The same for one device that is open already.
+void test_device(std::unique_ptr<Device> opened, Progress& progress,
+                 const std::function<void(const SelftestResult&)>& on_result);
 
 }  // namespace raylume

@@ -9,6 +9,7 @@
 #include "app/commands/devices.h"
 #include "app/commands/info.h"
 #include "app/commands/render.h"
+#include "app/commands/selftest.h"
 #include "app/flag_values.h"
 #include "app/terminal.h"
 #include "app/viewer/viewer.h"
@@ -92,6 +93,8 @@ void add_scene_flags(CLI::App& app, Options& options) {
                   options.height = height;
               });
     add_device_flags(app, options.device);
+    add_value(app, "--kernel", "FILE", "A CUDA module of your own to draw with: cubin, fatbin or PTX",
+              [&](Text text) { options.kernel = text; });
     add_draw_flags(app, options.mode, options.draw);
     add_open_flags(app, options.open);
 }
@@ -122,8 +125,6 @@ void add_viewer(CLI::App& app, Command& command) {
     ViewerOptions& options = on_chosen(app, command, run_viewer);
     add_inputs(app, options.inputs);
     add_scene_flags(app, options);
-    add_value(app, "--kernel", "FILE", "A CUDA module to draw with, reloaded when the file changes",
-              [&](Text text) { options.kernel = text; });
     add_value(app, "--ui-scale", "FACTOR", "The size of the interface, in place of the screen's own",
               [&](Text text) { options.ui_scale = parse_number(text, 0.5, 4); });
     app.add_flag_callback("--no-vsync", [&] { options.vsync = false; }, "Do not wait for the screen");
@@ -181,6 +182,14 @@ void add_devices(CLI::App& parent, Command& command) {
     add_json_flag(app, on_chosen(app, command, run_devices).json);
 }
 
+void add_selftest(CLI::App& parent, Command& command) {
+    CLI::App& app = *parent.add_subcommand("selftest", "Check each device against the CPU, and time both");
+    SelftestOptions& options = on_chosen(app, command, run_selftest_command);
+    add_device_flags(app, options.device);
+    app.get_option("--backend")->description("Test only this back end; auto tests them all");
+    add_json_flag(app, options.json);
+}
+
 /// What stands before a command belongs to the viewer, and would be lost.
 void refuse_viewer_flags(const CLI::App& app) {
     for (const CLI::App* chosen : app.get_subcommands()) {
@@ -214,6 +223,7 @@ Command parse_command_line(int argc, const char* const* argv) {
     add_convert(app, command);
     add_bench(app, command);
     add_devices(app, command);
+    add_selftest(app, command);
     try {
         app.parse(argc, argv);
     } catch (const CLI::CallForHelp&) {

@@ -3,7 +3,9 @@
 #include <atomic>
 #include <mutex>
 
+#include "cuda/cuda_probes.h"
 #include "cuda/cuda_volume.h"
+#include "embedded/volume_caster.h"
 
 namespace raylume::cuda {
 namespace {
@@ -53,6 +55,10 @@ std::unique_ptr<Canvas> CudaDevice::share_canvas(const WindowSurface& surface) {
     return share_pixel_buffer(surface, stream_.get());
 }
 
+std::unique_ptr<Probes> CudaDevice::make_probes() { return cuda::make_probes(stream_.get()); }
+
+std::string_view CudaDevice::example_kernel() const { return embedded::volume_caster(); }
+
 Bindings CudaDevice::bindings_for(const Launch& launch) const {
     Bindings bindings;
     int layer = 0;
@@ -82,8 +88,12 @@ LaunchReport CudaDevice::cast(const Launch& launch, Canvas& canvas) {
 
     picture.with_pixels([&](uchar4* pixels) {
         check(cudaEventRecord(started_.get(), stream), "timing the frame");
-        launch_cast(frame, bindings, launch.program, {pixels, means_.get(), launch.counting ? fetches_.get() : nullptr},
-                    stream);
+        const Target target{pixels, means_.get(), launch.counting ? fetches_.get() : nullptr};
+        if (user_kernel_) {
+            user_kernel_->launch(frame, bindings, target, stream);
+        } else {
+            launch_cast(frame, bindings, launch.program, target, stream);
+        }
         check(cudaEventRecord(finished_.get(), stream), "timing the frame");
     });
     check(cudaEventSynchronize(finished_.get()), "casting rays");

@@ -1,6 +1,7 @@
 #pragma once
 #include "cuda/cuda_canvas.h"
 #include "cuda/kernels.h"
+#include "cuda/user_kernel.h"
 #include "render/device.h"
 
 namespace raylume::cuda {
@@ -19,6 +20,10 @@ public:
     [[nodiscard]] std::unique_ptr<Canvas> make_canvas(int width, int height) override;
     [[nodiscard]] std::unique_ptr<Canvas> share_canvas(const WindowSurface& surface) override;
     LaunchReport cast(const Launch& launch, Canvas& canvas) override;
+    [[nodiscard]] std::unique_ptr<Probes> make_probes() override;
+    void load_kernel(const std::string& bytes) override { user_kernel_ = std::make_unique<UserKernel>(bytes); }
+    void use_builtin_kernel() override { user_kernel_.reset(); }
+    [[nodiscard]] std::string_view example_kernel() const override;
 
 private:
     [[nodiscard]] Bindings bindings_for(const Launch& launch) const;
@@ -32,6 +37,7 @@ private:
     std::uint64_t spheres_version_ = 0;
     Buffer<float4> means_;
     Buffer<unsigned long long> fetches_;
+    std::unique_ptr<UserKernel> user_kernel_;
 };
 
 }  // namespace raylume::cuda

@@ -82,6 +82,9 @@ public:
     /// From now on cast() draws with the user's module, whose bytes these are. A failure changes nothing.
     virtual void load_kernel(const std::string& bytes);
     virtual void use_builtin_kernel() {}
+
+    /// A module for load_kernel() that casts a volume, or nothing if the back end takes none.
+    [[nodiscard]] virtual std::string_view example_kernel() const { return {}; }
 };
 
 /// The device that the request names; else the best: a GPU before a processor, then the most compute units.

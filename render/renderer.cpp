@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 
+#include "render/kernel_file.h"
 #include "render/layer_cache.h"
 #include "scene/error.h"
 
@@ -37,20 +37,6 @@ int rows_per_launch(const rays::Frame& frame, double fetches_per_launch) {
     constexpr int tile_rows = 16;
     const double rows = std::min<double>(fetches_per_launch / (worst_pixel(frame) * frame.width), largest_image_side);
     return rows >= tile_rows ? static_cast<int>(rows) / tile_rows * tile_rows : std::max(static_cast<int>(rows), 1);
-}
-
-std::string read_module(const std::filesystem::path& path) {
-    constexpr std::uintmax_t most_mebibytes = 256;
-    std::error_code error;
-    const std::uintmax_t size = std::filesystem::file_size(path, error);
-    if (error) throw FileError(path, "cannot be read: " + error.message());
-    if (size == 0) throw FileError(path, "is empty");
-    if (size > most_mebibytes << 20U) throw FileError(path, fmt::format("a module may have {} MiB", most_mebibytes));
-    std::string bytes(size, '\0');
-    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
-        throw FileError(path, "cannot be read");
-    }
-    return bytes;
 }
 
 }  // namespace
@@ -157,7 +143,7 @@ Image Renderer::render(const Scene& scene, int width, int height, const DrawOpti
 
 void Renderer::load_kernel(const std::filesystem::path& path) {
     try {
-        state_->device->load_kernel(read_module(path));
+        state_->device->load_kernel(read_kernel_file(path));
     } catch (const DeviceError& error) {
         throw FileError(path, error.what());
     }

@@ -133,7 +133,7 @@ int run_bench(const BenchOptions& options) {
 
     // The device opens before the load starts, so that neither time hides in the other.
     const Stopwatch opening;
-    const OpenedRenderer opened = open_renderer(picture.device);
+    const OpenedRenderer opened = open_picture_renderer(picture);
     const double device_start_ms = opening.ms();
     Renderer& renderer = *opened.renderer;
 

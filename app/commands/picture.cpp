@@ -7,6 +7,12 @@
 
 namespace raylume {
 
+OpenedRenderer open_picture_renderer(const PictureOptions& options) {
+    OpenedRenderer opened = open_renderer(options.device);
+    if (options.kernel) opened.renderer->load_kernel(*options.kernel);
+    return opened;
+}
+
 LoadedScene load_picture_scene(const PictureOptions& options, Progress& progress) {
     const double aspect = static_cast<double>(options.width) / options.height;
     return load_scene(options.inputs, {options.open, aspect, options.mode}, progress);

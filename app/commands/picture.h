@@ -15,9 +15,13 @@ struct PictureOptions {
     DeviceRequest device;
     std::optional<Mode> mode;
     DrawOptions draw;
+    std::optional<std::filesystem::path> kernel;  ///< A CUDA module to draw with.
     int width = 1024;
     int height = 1024;
 };
+
+/// With a kernel that cannot be used it throws: a script must not get another picture than it asked for.
+OpenedRenderer open_picture_renderer(const PictureOptions& options);
 
 LoadedScene load_picture_scene(const PictureOptions& options, Progress& progress);
 

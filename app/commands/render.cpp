@@ -15,7 +15,7 @@ std::pair<OpenedRenderer, LoadedScene> open_and_load(const PictureOptions& optio
         std::async(std::launch::async, load_picture_scene, std::cref(options), std::ref(progress));
     OpenedRenderer opened;
     try {
-        opened = open_renderer(options.device);
+        opened = open_picture_renderer(options);
     } catch (...) {
         progress.cancel();
         throw;

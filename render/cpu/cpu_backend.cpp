@@ -7,6 +7,7 @@
 
 #include <chrono>
 
+#include "render/cpu/cpu_probes.h"
 #include "render/cpu/prelude.h"
 #include "scene/error.h"
 
@@ -50,6 +51,8 @@ public:
     std::unique_ptr<Canvas> share_canvas(const WindowSurface& /*surface*/) override {
         throw DeviceError("the processor draws in host memory");
     }
+
+    std::unique_ptr<Probes> make_probes() override { return cpu::make_probes(threads_); }
 
     LaunchReport cast(const Launch& launch, Canvas& canvas) override {
         const auto start = std::chrono::steady_clock::now();
