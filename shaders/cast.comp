@@ -1,4 +1,4 @@
-// Draws a band of a frame. Follows the ray code. The host defines WATCH_LOOPS for software drivers.
+// Draws a band of a frame. Follows the ray code.
 
 layout(local_size_x = CAST_GROUP_THREADS) in;
 
@@ -38,7 +38,7 @@ void main() {
 
     vec3 colour = pixel_colour(0, pixel.x, pixel.y);
     if (COUNTING) tally_fetches();
-    if (WATCH_LOOPS) watch_loops();
+    if (SOFTWARE != 0) watch_loops();
 
     if (frame.keep_samples != 0) {
         if (frame.sample_weight < 1.0) colour = mix(imageLoad(means, pixel).xyz, colour, frame.sample_weight);

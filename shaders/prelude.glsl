@@ -1,6 +1,7 @@
 // The GLSL prelude's fetches: see render/rays/README.md. The binding points are those of render/gl/bindings.h.
 //
-// The host defines PROGRAM, COUNTING, CONSTANT_SPHERES, and LAYERS: how many layers have samplers.
+// The host defines PROGRAM, COUNTING and CONSTANT_SPHERES; LAYERS, how many layers have samplers; LABELS, whether one
+// may be a label map; and SOFTWARE, for drivers that run on the processor.
 
 struct LayerAccess {
     vec4 voxel_scale;  // From voxel space to texture coordinates; w is the same for the transfer texture.
@@ -26,16 +27,39 @@ layout(binding = GUIDE_UNIT) uniform usampler3D guide_textures[LAYERS];
 
 int fetch_count = 0;
 
+// FOR_LAYER does STEP(slot) for the slot that is `layer`.
 #if LAYERS == 1
-#define SLOT 0
+#define FOR_LAYER(STEP) STEP(0)
+#elif SOFTWARE
+// llvmpipe takes minutes to compile samplers with a variable index.
+#define IN_SLOT(STEP, slot) if (slot < LAYERS && layer == slot) STEP((slot) % LAYERS);
+#define IN_SLOTS(STEP, a, b, c, d) IN_SLOT(STEP, a) IN_SLOT(STEP, b) IN_SLOT(STEP, c) IN_SLOT(STEP, d)
+#define FOR_LAYER(STEP) IN_SLOTS(STEP, 0, 1, 2, 3) IN_SLOTS(STEP, 4, 5, 6, 7)
 #else
 // The ray code's loops over layers are dynamically uniform, as an index into samplers must be.
-#define SLOT layer
+#define FOR_LAYER(STEP) STEP(layer)
 #endif
+
+#if SOFTWARE && !LABELS
+// llvmpipe runs both sides of a branch. This lets it see that those for label maps, the longest, are never taken.
+LayerFrame without_labels(LayerFrame settings) {
+    settings.kind = settings.kind == KIND_RGB ? KIND_RGB : KIND_SCALAR;
+    return settings;
+}
+#define LAYER without_labels(frame.layers[layer])
+#else
+#define LAYER frame.layers[layer]
+#endif
+
+#define FILTER_VOXELS(i) texel = textureLod(voxel_textures[i], position * layer_access[i].voxel_scale.xyz, 0.0)
+#define READ_VOXEL(i) texel = texelFetch(voxel_textures[i], ivec3(x, y, z), 0)
+#define READ_GUIDE(i) code = textureLod(guide_textures[i], position * layer_access[i].guide_scale.xyz, 0.0).x
 
 vec4 filtered_texel(int layer, vec3 position) {
     if (COUNTING) ++fetch_count;
-    return textureLod(voxel_textures[SLOT], position * layer_access[SLOT].voxel_scale.xyz, 0.0);
+    vec4 texel = vec4(0.0);
+    FOR_LAYER(FILTER_VOXELS);
+    return texel;
 }
 
 float value_at(RESOURCES, int layer, vec3 position) { return filtered_texel(layer, position).x; }
@@ -43,11 +67,15 @@ vec3 colour_at(RESOURCES, int layer, vec3 position) { return filtered_texel(laye
 
 float texel_at(RESOURCES, int layer, int x, int y, int z) {
     if (COUNTING) ++fetch_count;
-    return texelFetch(voxel_textures[SLOT], ivec3(x, y, z), 0).x;
+    vec4 texel = vec4(0.0);
+    FOR_LAYER(READ_VOXEL);
+    return texel.x;
 }
 
 int guide_at(RESOURCES, int layer, vec3 position) {
-    return int(textureLod(guide_textures[SLOT], position * layer_access[SLOT].guide_scale.xyz, 0.0).x);
+    uint code = 0u;
+    FOR_LAYER(READ_GUIDE);
+    return int(code);
 }
 
 #if LAYERS == 1

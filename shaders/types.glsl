@@ -6,7 +6,6 @@
 // Textures and buffers are globals here, so the parameter carries nothing.
 #define RESOURCES int resources
 #define FRAME frame
-#define LAYER frame.layers[layer]
 
 vec3 xyz(vec4 v) { return v.xyz; }
 int to_int(float x) { return int(x); }

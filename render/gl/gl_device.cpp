@@ -150,7 +150,7 @@ LaunchReport GlDevice::launch_and_wait(const Launch& launch) {
 LaunchReport GlDevice::cast(const Launch& launch, Canvas& canvas) {
     LaunchReport report;
     context_->run([&] {
-        workshop_->programs.use_cast(launch.program, launch.counting, launch.frame.layer_count);
+        workshop_->programs.use(variant_for(info_, launch));
         if (launch.frame.keep_samples != 0) bind_means(launch.frame);
         bind_scene(launch);
         const GLuint picture = static_cast<const GlCanvas&>(canvas).texture();

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "render/frame.h"
 #include "scene/error.h"
 
 namespace raylume::gl {
@@ -86,9 +85,8 @@ void Programs::use_from(std::map<Key, Object>& built, const Key& key, const auto
     glUseProgram(found->second.name());
 }
 
-void Programs::use_cast(int program, bool counting, int layer_count) {
-    const int layers = layer_count > 1 ? MOST_LAYERS : 1;
-    use_from(casts_, {program, counting, layers}, [&] { return cast_source(device_, program, counting, layers); });
+void Programs::use(const Variant& variant) {
+    use_from(casts_, variant, [&] { return cast_source(device_, variant); });
 }
 
 void Programs::use(Pass pass) {

@@ -1,6 +1,5 @@
 #pragma once
 #include <map>
-#include <tuple>
 
 #include "render/gl/objects.h"
 #include "render/gl/sources.h"
@@ -16,7 +15,7 @@ class Programs {
 public:
     Programs(Context& context, const DeviceInfo& device) : context_(context), device_(device) {}
 
-    void use_cast(int program, bool counting, int layer_count);
+    void use(const Variant& variant);
     void use(Pass pass);
     void use(Probe probe);
 
@@ -27,7 +26,7 @@ private:
     Context& context_;
     const DeviceInfo& device_;
     ProgramCache cache_;
-    std::map<std::tuple<int, bool, int>, Object> casts_;
+    std::map<Variant, Object> casts_;
     std::map<Pass, Object> passes_;
     std::map<Probe, Object> probes_;
 };

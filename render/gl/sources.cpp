@@ -31,11 +31,12 @@ std::string shader_of(std::initializer_list<std::string_view> parts) {
     return shader;
 }
 
-std::string prelude(const DeviceInfo& device, int program, bool counting, int layers) {
+std::string prelude(const DeviceInfo& device, const Variant& variant) {
     return fmt::format(
-        "#define PROGRAM {}\n#define COUNTING {}\n#define LAYERS {}\n#define CONSTANT_SPHERES {}\n{}{}{}{}", program,
-        counting, layers, constant_spheres_on(device), embedded::gl_bindings(), embedded::gl_types(), frame_source(),
-        embedded::gl_prelude());
+        "#define PROGRAM {}\n#define COUNTING {}\n#define LAYERS {}\n#define LABELS {:d}\n#define SOFTWARE {:d}\n"
+        "#define CONSTANT_SPHERES {}\n{}{}{}{}",
+        variant.program, variant.counting, variant.layers, variant.labels, !device.is_gpu, constant_spheres_on(device),
+        embedded::gl_bindings(), embedded::gl_types(), frame_source(), embedded::gl_prelude());
 }
 
 }  // namespace
@@ -46,23 +47,32 @@ int constant_spheres_on(const DeviceInfo& device) {
     return static_cast<int>(std::min(device.constant_memory_bytes, most_bytes) / sizeof(glm::vec4));
 }
 
-std::string cast_source(const DeviceInfo& device, int program, bool counting, int layers) {
-    return shader_of({fmt::format("#define WATCH_LOOPS {}", !device.is_gpu), prelude(device, program, counting, layers),
-                      ray_source(), embedded::gl_cast()});
+/// A GPU has one program for any mix of layers, so that showing or hiding one compiles nothing.
+Variant variant_for(const DeviceInfo& device, const Launch& launch) {
+    const std::span layers(launch.frame.layers, launch.volumes.size());
+    Variant variant{.program = launch.program, .counting = launch.counting};
+    if (layers.size() > 1) variant.layers = device.is_gpu ? MOST_LAYERS : static_cast<int>(layers.size());
+    if (launch.program == PROGRAM_GENERAL && !device.is_gpu) {
+        variant.labels = std::ranges::count(layers, KIND_LABELS, &rays::LayerFrame::kind) > 0;
+    }
+    return variant;
+}
+
+std::string cast_source(const DeviceInfo& device, const Variant& variant) {
+    return shader_of({prelude(device, variant), ray_source(), embedded::gl_cast()});
 }
 
 std::string pass_source(const DeviceInfo& device, Pass pass) {
     constexpr std::array names{"CELL_RANGE", "WIDEN", "CLASSIFY", "SPREAD", "GRADIENT"};
-    return shader_of({fmt::format("#define {}_PASS", names.at(static_cast<std::size_t>(pass))),
-                      prelude(device, PROGRAM_GENERAL, false, 1), ray_source(), embedded::gl_guide()});
+    return shader_of({fmt::format("#define {}_PASS", names.at(static_cast<std::size_t>(pass))), prelude(device, {}),
+                      ray_source(), embedded::gl_guide()});
 }
 
 std::string probe_source(const DeviceInfo& device, Probe probe) {
     constexpr std::array names{"INCREMENT", "MATMUL", "FILTER"};
     return shader_of({fmt::format("#define {}_PROBE\n#define PROBE_GROUP_WIDTH {}\n#define PROBE_GROUP_HEIGHT {}",
                                   names.at(static_cast<std::size_t>(probe)), Probes::block_width, Probes::block_height),
-                      probe == Probe::filter ? prelude(device, PROGRAM_DVR, false, 1) : embedded::gl_bindings(),
-                      embedded::gl_probes()});
+                      probe == Probe::filter ? prelude(device, {}) : embedded::gl_bindings(), embedded::gl_probes()});
 }
 
 }  // namespace raylume::gl

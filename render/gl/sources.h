@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "render/device_info.h"
+#include "render/device.h"
 
 namespace raylume::gl {
 
@@ -12,11 +12,22 @@ enum class Pass : std::uint8_t { cell_range, widen, classify, spread, gradient }
 
 enum class Probe : std::uint8_t { increment, matmul, filter };
 
+/// The constants that specialise the ray code.
+struct Variant {
+    int program = PROGRAM_GENERAL;
+    bool counting = false;
+    int layers = 1;      ///< How many have samplers.
+    bool labels = true;  ///< Whether one may be a label map.
+
+    auto operator<=>(const Variant&) const = default;
+};
+
+Variant variant_for(const DeviceInfo& device, const Launch& launch);
+
 /// How many spheres the uniform block holds.
 int constant_spheres_on(const DeviceInfo& device);
 
-/// `layers` is how many have samplers.
-std::string cast_source(const DeviceInfo& device, int program, bool counting, int layers);
+std::string cast_source(const DeviceInfo& device, const Variant& variant);
 std::string pass_source(const DeviceInfo& device, Pass pass);
 std::string probe_source(const DeviceInfo& device, Probe probe);
 
