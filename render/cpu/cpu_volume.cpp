@@ -1,5 +1,4 @@
-#include <tbb/parallel_for.h>
-
+#include "render/cpu/cell_filter.h"
 #include "render/cpu/prelude.h"
 
 namespace raylume::cpu {
@@ -7,51 +6,76 @@ namespace {
 
 using Code = rays::Code<PROGRAM_GENERAL, false>;
 
-/// The grid of `pass(resources, x, y, z)` for every cell.
-template <typename Pass>
-auto map_cells(const CpuVolume& volume, const rays::Frame& frame, Pass pass) {
-    const rays::LayerFrame& layer = frame.layers[0];
-    std::vector<std::invoke_result_t<Pass, rays::Resources&, int, int, int>> cells(cell_count(layer));
-    volume.threads.execute([&] {
-        tbb::parallel_for(0, layer.cells_y * layer.cells_z, [&](int row) {
-            rays::Resources resources{frame, {&volume}};
-            for (int x = 0; x < layer.cells_x; ++x) {
-                cells[row * layer.cells_x + x] = pass(resources, x, row % layer.cells_y, row / layer.cells_y);
+void classify_cells(CpuVolume& volume, const rays::Frame& frame) {
+    using Cells = tbb::blocked_range<int>;
+    tbb::parallel_for(Cells(0, static_cast<int>(voxel_count(volume.cells)), 4096), [&](const Cells& cells) {
+        rays::Resources resources{frame, {&volume}};
+        // The range alone decides the byte, and neighbours often have the same, since their voxels overlap.
+        glm::vec2 range(std::numeric_limits<float>::quiet_NaN());
+        std::uint8_t code = 0;
+        for (int cell = cells.begin(); cell < cells.end(); ++cell) {
+            if (const glm::vec2 own = volume.ranges.at(cell); own != range) {
+                range = own;
+                code = static_cast<std::uint8_t>(Code::classify_cell(resources, cell));
             }
-        });
+            volume.guide[cell] = code;
+        }
     });
-    return cells;
+}
+
+/// What the three passes of spread_distance in render/rays/guide.h give.
+void spread_distances(CpuVolume& volume) {
+    using Byte = std::uint8_t;
+    for (int axis = 0; axis < 3; ++axis) {
+        filter_cells(volume.guide.data(), volume.cells, axis, GUIDE_REACH - 1,
+                     [](Byte code, Byte behind, Byte ahead, int apart) {
+                         return std::min(code,
+                                         std::max(std::min(behind, ahead), static_cast<Byte>(GUIDE_EMPTY + apart)));
+                     });
+    }
+    for (Byte& code : volume.guide) {
+        const auto voxels = static_cast<Byte>((code - GUIDE_EMPTY - 1) * CELL_VOXELS);
+        code = code < GUIDE_EMPTY
+                   ? code
+                   : static_cast<Byte>(GUIDE_EMPTY + 1 + voxels / Byte{static_cast<int>(SEGMENT_VOXELS)});
+    }
+}
+
+void pack_transfer_texture(CpuVolume& volume, const rays::Frame& frame) {
+    const std::vector<glm::vec4>& texture = volume.tables.texture;
+    volume.extinctions.assign(texture.size() + 1, texture.back().w);
+    std::ranges::transform(texture, volume.extinctions.begin(), [](const glm::vec4& look) { return look.w; });
+
+    rays::Resources resources{frame, {&volume}};
+    volume.colours.resize(texture.size() * CpuVolume::colours_per_entry);
+    for (std::size_t i = 0; i < volume.colours.size(); ++i) {
+        const float entry = (static_cast<float>(i) + 0.5F) / CpuVolume::colours_per_entry;
+        const glm::vec3 colour(rays::transfer_at(resources, 0, entry + 0.5F));
+        const glm::ivec3 levels(glm::clamp(colour, 0.0F, 1.0F) * 1023.0F + 0.5F);
+        volume.colours[i] = levels.x | levels.y << 10 | levels.z << 20;
+    }
 }
 
 }  // namespace
 
 CpuVolume::CpuVolume(Texels& source, const rays::Frame& frame, tbb::task_arena& arena)
     : threads(arena),
-      format(source.format()),
-      size(source.size()),
-      texels(std::make_unique_for_overwrite<std::byte[]>(source.bytes())) {
-    const auto place_of = [&](std::size_t, const VoxelRegion& slab) {
-        return texels.get() + static_cast<std::size_t>((slab.first[2] * size[1] + slab.first[1]) * size[0]) * size_of(format);
-    };
-    source.stream(place_of, [](std::size_t, const VoxelRegion&) {});
-    ranges = map_cells(*this, frame, Code::cell_range);
-    ranges = map_cells(*this, frame, Code::widened_range);
-}
+      voxels(source),
+      cells{frame.layers[0].cells_x, frame.layers[0].cells_y, frame.layers[0].cells_z},
+      ranges(voxels, cells),
+      guide(cell_count(frame.layers[0]) + sizeof(std::int32_t) - 1) {}
 
 void CpuVolume::classify(const rays::Frame& frame, const TransferTables& new_tables) {
     tables = new_tables;
-    guide = map_cells(*this, frame, [](rays::Resources& resources, int x, int y, int z) {
-        return static_cast<std::uint8_t>(Code::classify_cell(resources, Code::cell_index(resources, x, y, z)));
+    pack_transfer_texture(*this, frame);
+    threads.execute([&] {
+        classify_cells(*this, frame);
+        if (has_empty_space(frame.mode)) spread_distances(*this);
     });
-    for (int axis = 0; axis < 3 && has_empty_space(frame.mode); ++axis) {
-        guide = map_cells(*this, frame, [axis](rays::Resources& resources, int x, int y, int z) {
-            return static_cast<std::uint8_t>(Code::spread_distance(resources, x, y, z, axis));
-        });
-    }
 }
 
 std::uint64_t CpuVolume::bytes() const {
-    return static_cast<std::uint64_t>(voxel_count(size)) * size_of(format) + ranges.size() * sizeof ranges[0] + guide.size();
+    return static_cast<std::uint64_t>(voxels.bytes()) + ranges.bytes() + guide.size();
 }
 
 }  // namespace raylume::cpu

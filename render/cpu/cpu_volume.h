@@ -1,13 +1,17 @@
 #pragma once
 #include <tbb/task_arena.h>
 
+#include "render/cpu/cell_ranges.h"
 #include "render/device.h"
 
 namespace raylume::cpu {
 
 /// A layer in host memory, which the prelude reads as a GPU reads its textures.
 struct CpuVolume final : DeviceVolume {
-    /// Works on the threads of `arena`, which must outlive it.
+    /// Packets read the nearest of this many colours for each entry of the transfer texture, in place of filtering.
+    static constexpr int colours_per_entry = 8;
+
+    /// Edits run on the threads of `arena`, which must outlive it.
     CpuVolume(Texels& source, const rays::Frame& frame, tbb::task_arena& arena);
 
     void classify(const rays::Frame& frame, const TransferTables& new_tables) override;
@@ -16,12 +20,15 @@ struct CpuVolume final : DeviceVolume {
     [[nodiscard]] std::uint64_t bytes() const override;
 
     tbb::task_arena& threads;
-    TexelFormat format;
-    Extent size;
-    std::unique_ptr<std::byte[]> texels;
-    std::vector<glm::vec2> ranges;
-    std::vector<std::uint8_t> guide;
+    VoxelGrid voxels;
+    Extent cells;
+    CellRanges ranges;
+    std::vector<std::uint8_t> guide;  ///< With room to read four bytes at the last cell.
     TransferTables tables;
+
+    // The transfer texture in the form that takes the fewest gathers.
+    std::vector<float> extinctions;     ///< With the last one twice.
+    std::vector<std::int32_t> colours;  ///< Ten bits each, red lowest.
 };
 
 }  // namespace raylume::cpu

@@ -14,61 +14,47 @@ struct Resources {
     int fetches = 0;
 };
 
-/// Interpolates `read(index)`. Each step is a + (b - a) f, which keeps an even region exactly even.
-template <typename Read>
-auto trilinear(const Extent& size, vec3 position, Read read) {
-    std::array<std::int64_t, 3> low{};
-    std::array<std::int64_t, 3> next{};
-    vec3 fraction;
-    for (int axis = 0; axis < 3; ++axis) {
-        const float place = clamp(position[axis] - 0.5F, 0.0F, static_cast<float>(size[axis] - 1));
-        low[axis] = to_int(place);
-        next[axis] = low[axis] + 1 < size[axis] ? 1 : 0;
-        fraction[axis] = place - static_cast<float>(low[axis]);
-    }
+/// Interpolates `read(texel)`. Each step is a + (b - a) f, which keeps an even region exactly even.
+template <typename Texel, typename Read>
+auto trilinear(const cpu::VoxelGrid& voxels, vec3 size, vec3 position, Read read) {
+    // Counted from the voxel before the first, so that dropping the fraction rounds down.
+    const vec3 place(clamp(position.x + 0.5F, 0.0F, size.x), clamp(position.y + 0.5F, 0.0F, size.y),
+                     clamp(position.z + 0.5F, 0.0F, size.z));
+    const glm::ivec3 high(place);
+    const vec3 fraction = place - vec3(high);
     const auto between = [](auto a, auto b, float f) { return a + (b - a) * f; };
-    const auto row = [&](std::int64_t i) { return between(read(i), read(i + next[0]), fraction.x); };
-    const auto slice = [&](std::int64_t i) { return between(row(i), row(i + next[1] * size[0]), fraction.y); };
-    const std::int64_t first = (low[2] * size[1] + low[1]) * size[0] + low[0];
-    return between(slice(first), slice(first + next[2] * size[0] * size[1]), fraction.z);
-}
-
-/// Calls `use` with a function from a voxel's index to its stored number, and the number that stands for 1.
-template <typename Use>
-float with_texels(const cpu::CpuVolume& volume, Use use) {
-    const auto stored = [&]<typename Texel>(Texel, int pitch) {
-        return [texels = reinterpret_cast<const Texel*>(volume.texels.get()), pitch](std::int64_t i) {
-            return static_cast<float>(texels[i * pitch]);
-        };
+    const auto row = [&](int y, int z) {
+        const Texel* texel = voxels.row<Texel>(y, z) + high.x;
+        return between(read(texel[-1]), read(texel[0]), fraction.x);
     };
-    switch (volume.format) {
-        case TexelFormat::unorm8: return use(stored(std::uint8_t{}, 1)) / 255;
-        case TexelFormat::unorm16: return use(stored(std::uint16_t{}, 1)) / 65535;
-        case TexelFormat::float16: return use(stored(Half{}, 1));
-        case TexelFormat::float32: return use(stored(float{}, 1));
-        case TexelFormat::rgba8: break;
-    }
-    return use(stored(std::uint8_t{}, 4)) / 255;
+    const auto slice = [&](int z) {
+        return between(row(max(high.y - 1, 0), z), row(min(high.y, to_int(size.y) - 1), z), fraction.y);
+    };
+    return between(slice(max(high.z - 1, 0)), slice(min(high.z, to_int(size.z) - 1)), fraction.z) /
+           cpu::full_scale<Texel>;
 }
 
 FN float value_at(RESOURCES, int layer, vec3 position) {
     ++resources.fetches;
-    const cpu::CpuVolume& volume = *resources.volumes[layer];
-    return with_texels(volume, [&](auto read) { return trilinear(volume.size, position, read); });
+    const cpu::VoxelGrid& voxels = resources.volumes[layer]->voxels;
+    return cpu::visit_format(voxels.format(), [&]<typename Texel>(Texel) {
+        return trilinear<Texel>(voxels, xyz(LAYER.size), position,
+                                [](Texel texel) { return cpu::stored_number(texel); });
+    });
 }
 
 FN vec3 colour_at(RESOURCES, int layer, vec3 position) {
     ++resources.fetches;
-    const cpu::CpuVolume& volume = *resources.volumes[layer];
-    const auto* bytes = reinterpret_cast<const std::uint8_t*>(volume.texels.get());
-    const auto read = [&](std::int64_t i) { return vec3(bytes[4 * i + 1], bytes[4 * i + 2], bytes[4 * i + 3]); };
-    return trilinear(volume.size, position, read) / 255.0F;
+    return trilinear<cpu::Rgba8>(resources.volumes[layer]->voxels, xyz(LAYER.size), position,
+                                 [](cpu::Rgba8 texel) { return vec3(texel[1], texel[2], texel[3]); });
 }
 
 FN float texel_at(RESOURCES, int layer, int x, int y, int z) {
     ++resources.fetches;
-    const cpu::CpuVolume& volume = *resources.volumes[layer];
-    return with_texels(volume, [&](auto read) { return read((z * volume.size[1] + y) * volume.size[0] + x); });
+    const cpu::VoxelGrid& voxels = resources.volumes[layer]->voxels;
+    return cpu::visit_format(voxels.format(), [&]<typename Texel>(Texel) {
+        return cpu::stored_number(voxels.row<Texel>(y, z)[x]) / cpu::full_scale<Texel>;
+    });
 }
 
 /// This back end keeps no gradients, so no program that it runs comes here.
@@ -90,7 +76,7 @@ FN int guide_at(RESOURCES, int layer, vec3 position) {
 }
 
 FN int guide_byte(RESOURCES, int cell) { return resources.volumes[0]->guide[cell]; }
-FN vec2 range_at(RESOURCES, int cell) { return resources.volumes[0]->ranges[cell]; }
+FN vec2 range_at(RESOURCES, int cell) { return resources.volumes[0]->ranges.at(cell); }
 FN vec4 global_sphere(RESOURCES, int index) { return resources.spheres->shapes[index]; }
 FN vec4 constant_sphere(RESOURCES, int index) { return global_sphere(resources, index); }
 FN vec4 sphere_colour(RESOURCES, int index) { return resources.spheres->colours[index]; }
