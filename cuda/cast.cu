@@ -6,57 +6,43 @@
 
 #include "cuda/check.h"
 
-#ifndef V_WARP_W
-#define V_WARP_W 8
-#endif
-#ifndef V_BW
-#define V_BW 2
-#endif
-#ifndef V_BH
-#define V_BH 2
-#endif
-#ifndef V_MINB
-#define V_MINB 1
-#endif
-#ifndef V_QUAD
-#define V_QUAD 1
-#endif
-
 namespace raylume::cuda {
 namespace {
 
-constexpr int warp_width = V_WARP_W;
-constexpr int warp_height = 32 / warp_width;
-constexpr int block_width = V_BW * warp_width;
-constexpr int block_height = V_BH * warp_height;
+// A warp takes a compact tile, so that its rays read the same voxels and end at about the same time.
+constexpr int warp_width = 8;
+constexpr int warp_height = 4;
+constexpr int block_width = 2 * warp_width;
+constexpr int block_height = 2 * warp_height;
 constexpr int block_threads = block_width * block_height;
 
-/// Texture units serve four threads at a time, fastest when their texels are close, so those get a 2x2 square.
 __device__ int2 pixel_in_block(int thread) {
     const int warp = thread / 32;
-    const int quad = thread % 32 / 4;
-#if V_QUAD
-    return {warp % V_BW * warp_width + quad % (warp_width / 2) * 2 + thread % 2,
-            warp / V_BW * warp_height + quad / (warp_width / 2) * 2 + thread / 2 % 2};
+    return {warp % 2 * warp_width + thread % warp_width, warp / 2 * warp_height + thread % 32 / warp_width};
+}
+
+/// Ten blocks leave each thread 48 registers: more warps to hide the fetches' waits behind, and nothing spilled in
+/// the loops. Turing holds eight at most.
+__host__ __device__ constexpr int blocks_at_once(int program) {
+#if __CUDA_ARCH__ == 750
+    return program == PROGRAM_GENERAL ? 5 : 8;
 #else
-    return {warp % V_BW * warp_width + thread % warp_width + 0 * quad, warp / V_BW * warp_height + thread % 32 / warp_width};
+    return program == PROGRAM_GENERAL ? 5 : 10;
 #endif
 }
 
 /// The frame, with its inverse view matrix, is a grid constant: it lies in constant memory and travels with the launch.
 template <int program, bool counting>
-__global__ void __launch_bounds__(block_threads, V_MINB)
+__global__ void __launch_bounds__(block_threads, blocks_at_once(program))
     cast_kernel(const __grid_constant__ rays::Frame frame, const __grid_constant__ Bindings bindings, Target target) {
-#if V_TF == 2
-    for (int i = threadIdx.x; i < bindings.layers[0].transfer_entries; i += block_threads) rays::shared_transfer[i] = bindings.layers[0].transfer_texels[i];
-    __syncthreads();
-#endif
     const int2 place = pixel_in_block(threadIdx.x);
     const int x = blockIdx.x * block_width + place.x;
     const int y = blockIdx.y * block_height + place.y + frame.first_row;
     if (x >= frame.width || y >= frame.end_row) return;
 
-    rays::Resources resources{frame, bindings};
+    // The voxels alone keep the texture units busy in these loops, and a filtered transfer texel costs more than one.
+    constexpr bool transfer_from_pairs = program >= PROGRAM_DVR && program <= PROGRAM_DVR_CACHED;
+    rays::Resources resources{frame, bindings, transfer_from_pairs};
     glm::vec3 colour = rays::Code<program, counting>::pixel_colour(resources, x, y);
     if constexpr (counting) atomicAdd(target.fetches, static_cast<unsigned long long>(resources.fetches));
 
@@ -73,11 +59,8 @@ __global__ void __launch_bounds__(block_threads, V_MINB)
 
 template <int... programs>
 auto kernel_for(int program, bool counting, std::integer_sequence<int, programs...>) {
-#ifdef V_FEW
-    return (counting ? std::array{cast_kernel<programs % 5, false>...} : std::array{cast_kernel<programs % 5, false>...}).at(program);
-#else
-    return (counting ? std::array{cast_kernel<programs, true>...} : std::array{cast_kernel<programs, false>...}).at(program);
-#endif
+    return (counting ? std::array{cast_kernel<programs, true>...} : std::array{cast_kernel<programs, false>...})
+        .at(program);
 }
 
 }  // namespace
@@ -95,7 +78,8 @@ void write_constant_spheres(const float4* shapes, int count, cudaStream_t stream
 
 void launch_cast(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
                  cudaStream_t stream) {
-    const auto kernel = kernel_for(program, target.fetches != nullptr, std::make_integer_sequence<int, PROGRAM_COUNT>());
+    const auto kernel =
+        kernel_for(program, target.fetches != nullptr, std::make_integer_sequence<int, PROGRAM_COUNT>());
     const dim3 blocks((frame.width + block_width - 1) / block_width,
                       (frame.end_row - frame.first_row + block_height - 1) / block_height);
     kernel<<<blocks, block_threads, 0, stream>>>(frame, bindings, target);

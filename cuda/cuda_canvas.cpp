@@ -42,7 +42,8 @@ public:
             void* pixels = nullptr;
             std::size_t bytes = 0;
             check(cudaGraphicsResourceGetMappedPointer(&pixels, &bytes, resource), "mapping the pixel buffer");
-            if (bytes < pixel_count() * sizeof(uchar4)) throw DeviceError("the pixel buffer is smaller than the picture");
+            if (bytes < pixel_count() * sizeof(uchar4))
+                throw DeviceError("the pixel buffer is smaller than the picture");
             work(static_cast<uchar4*>(pixels));
         } catch (...) {
             cudaGraphicsUnmapResources(1, &resource, stream());

@@ -12,10 +12,6 @@ cudaChannelFormatDesc channel_format(TexelFormat format) {
     return {bits, 0, 0, 0, is_float(format) ? cudaChannelFormatKindFloat : cudaChannelFormatKindUnsigned};
 }
 
-Extent cells_of(const rays::Frame& frame) {
-    return {frame.layers[0].cells_x, frame.layers[0].cells_y, frame.layers[0].cells_z};
-}
-
 std::uint64_t bytes_of(const std::optional<Texture>& texture) { return texture ? texture->bytes() : 0; }
 
 cudaTextureObject_t sampler_of(const std::optional<Texture>& texture) { return texture ? texture->sampler() : 0; }
@@ -28,9 +24,8 @@ CudaVolume::CudaVolume(Texels& texels, const rays::Frame& frame, int device, cud
       voxels_(channel_format(texels.format()), texels.size(), cudaFilterModeLinear, "allocating the volume") {
     upload_voxels(texels, device);
     build_ranges(frame);
-    guide_passes_.reserve(2 * cell_count(frame.layers[0]), "allocating the guide");
-    guide_.emplace(cudaChannelFormatDesc{8, 0, 0, 0, cudaChannelFormatKindUnsigned}, cells_of(frame),
-                   cudaFilterModePoint, "allocating the guide");
+    guide_.reserve(cell_count(frame.layers[0]), "allocating the guide");
+    spare_guide_.reserve(cell_count(frame.layers[0]), "allocating the guide");
 }
 
 /// Each worker reads into its own pinned buffer and waits for that copy alone, so reading and copying overlap.
@@ -61,31 +56,30 @@ void CudaVolume::build_ranges(const rays::Frame& frame) {
 }
 
 void CudaVolume::upload_tables(const TransferTables& tables) {
-    std::vector<std::uint64_t> halves;
-    halves.reserve(tables.texture.size());
-    for (const glm::vec4& entry : tables.texture) halves.push_back(glm::packHalf4x16(entry));
-    if (bytes_of(transfer_) != halves.size() * sizeof halves[0]) {
-        transfer_.emplace(cudaChannelFormatDesc{16, 16, 16, 16, cudaChannelFormatKindFloat},
-                          Extent{std::ssize(halves), 1, 0}, cudaFilterModeLinear, "allocating the transfer texture");
+    transfer_entries_ = tables.texture.size();
+    std::vector<std::uint64_t> texels(transfer_entries_);
+    std::vector<std::uint64_t> pairs(2 * transfer_entries_);
+    for (std::size_t i = 0; i < transfer_entries_; ++i) {
+        const glm::vec4& next = tables.texture[std::min(i + 1, transfer_entries_ - 1)];
+        pairs[2 * i] = texels[i] = glm::packHalf4x16(tables.texture[i]);
+        pairs[2 * i + 1] = glm::packHalf4x16(next - glm::unpackHalf4x16(texels[i]));
     }
-    transfer_->write(halves.data(), {}, {std::ssize(halves), 1, 1}, stream_);
-    tables_.assign(tables.tables, stream_, "uploading the transfer tables");
-    transfer_texels_.assign(halves, stream_, "x"); transfer_entries_ = static_cast<int>(halves.size());
+    if (bytes_of(transfer_) != texels.size() * sizeof texels[0]) {
+        transfer_.emplace(cudaChannelFormatDesc{16, 16, 16, 16, cudaChannelFormatKindFloat},
+                          Extent{std::ssize(texels), 1, 0}, cudaFilterModeLinear, "allocating the transfer texture");
+    }
+    transfer_->write(texels.data(), {}, {std::ssize(texels), 1, 1}, stream_);
+    transfer_pairs_.assign(pairs, stream_, "uploading the transfer function");
+    tables_.assign(tables.tables, stream_, "uploading the transfer function");
 }
 
 void CudaVolume::classify(const rays::Frame& frame, const TransferTables& tables) {
     upload_tables(tables);
-    Bindings bindings = own_bindings();
-    std::uint8_t* newest = guide_passes_.get();
-    std::uint8_t* spare = newest + cell_count(frame.layers[0]);
-    launch_classify(frame, bindings, newest, stream_);
+    launch_classify(frame, own_bindings(), guide_.get(), stream_);
     for (int axis = 0; axis < 3 && has_empty_space(frame.mode); ++axis) {
-        bindings.guide_bytes = newest;
-        launch_spread(frame, bindings, axis, spare, stream_);
-        std::swap(newest, spare);
+        launch_spread(frame, own_bindings(), axis, spare_guide_.get(), stream_);
+        std::swap(guide_, spare_guide_);
     }
-    guide_->write(newest, {}, cells_of(frame), stream_);
-    last_guide_ = newest;
 }
 
 bool CudaVolume::cache_gradients(const rays::Frame& frame) {
@@ -106,13 +100,17 @@ bool CudaVolume::cache_gradients(const rays::Frame& frame) {
 }
 
 std::uint64_t CudaVolume::bytes() const {
-    return voxels_.bytes() + ranges_.bytes() + guide_passes_.bytes() + bytes_of(guide_) + bytes_of(transfer_) +
-           tables_.bytes() + bytes_of(gradients_);
+    return voxels_.bytes() + ranges_.bytes() + guide_.bytes() + spare_guide_.bytes() + bytes_of(transfer_) +
+           transfer_pairs_.bytes() + tables_.bytes() + bytes_of(gradients_);
 }
 
 void CudaVolume::bind(int layer, Bindings& bindings) const {
-    bindings.layers[layer] = {voxels_.sampler(), sampler_of(transfer_), sampler_of(guide_),
-                              reinterpret_cast<const float4*>(tables_.get()), last_guide_, reinterpret_cast<const uint2*>(transfer_texels_.get()), transfer_entries_};
+    bindings.layers[layer] = {.voxels = voxels_.sampler(),
+                              .transfer = sampler_of(transfer_),
+                              .transfer_pairs = reinterpret_cast<const uint4*>(transfer_pairs_.get()),
+                              .last_transfer_entry = static_cast<float>(transfer_entries_) - 1,
+                              .tables = reinterpret_cast<const float4*>(tables_.get()),
+                              .guide = guide_.get()};
     if (layer == 0) bindings.gradients = sampler_of(gradients_);
 }
 

@@ -29,12 +29,13 @@ private:
     bool float_voxels_;
     Texture voxels_;
     Buffer<std::byte> ranges_;
-    Buffer<std::uint8_t> guide_passes_;  ///< Two grids, which the passes read and write in turn.
-    std::optional<Texture> guide_;
+    Buffer<std::uint8_t> guide_;
+    Buffer<std::uint8_t> spare_guide_;  ///< The passes read one and write the other.
     std::optional<Texture> transfer_;
+    Buffer<std::uint64_t> transfer_pairs_;
+    std::size_t transfer_entries_ = 0;
     Buffer<glm::vec4> tables_;
     std::optional<Texture> gradients_;
-    Buffer<std::uint64_t> transfer_texels_; int transfer_entries_ = 0; std::uint8_t* last_guide_ = nullptr;
 };
 
 }  // namespace raylume::cuda

@@ -14,11 +14,10 @@ inline constexpr int most_constant_spheres = 4000;
 struct LayerView {
     cudaTextureObject_t voxels = 0;
     cudaTextureObject_t transfer = 0;
-    cudaTextureObject_t guide = 0;
+    const uint4* transfer_pairs = nullptr;  ///< Each entry of the texture and its difference to the next, in halves.
+    float last_transfer_entry = 0;
     const float4* tables = nullptr;
-    const std::uint8_t* guide_bytes = nullptr;
-    const uint2* transfer_texels = nullptr;
-    int transfer_entries = 0;
+    const std::uint8_t* guide = nullptr;
 };
 
 /// A cell's range: two floats, or for integer voxels two 16-bit fractions in one word.
@@ -33,8 +32,7 @@ struct Bindings {
     cudaTextureObject_t gradients = 0;
     const float4* sphere_shapes = nullptr;
     const float4* sphere_colours = nullptr;
-    RangeView ranges;                           ///< Read by the passes that build layer 0's grids,
-    const std::uint8_t* guide_bytes = nullptr;  ///< as is this.
+    RangeView ranges;  ///< For the passes that build layer 0's grids.
 };
 
 struct Target {

@@ -11,17 +11,19 @@
 namespace raylume::rays {
 
 static __constant__ float4 constant_spheres[cuda::most_constant_spheres];
-#if V_TF == 2
-static __shared__ uint2 shared_transfer[1024];
-#endif
 
 struct Resources {
     const Frame& frame;
     const cuda::Bindings& bindings;
-    int fetches = 0;  // Compiled away unless a kernel reads it.
+    bool transfer_from_pairs = false;  // A constant in each kernel.
+    int fetches = 0;                   // Compiled away unless a kernel reads it.
 };
 
 FN vec4 from_cuda(float4 v) { return {v.x, v.y, v.z, v.w}; }
+
+/// Adding this, rounding down, leaves a number's whole part in the low bits. A conversion takes eight times as long.
+constexpr float whole_number_shift = 0x1p23f;
+FN unsigned shifted_to_whole(float shifted) { return __float_as_uint(shifted) - __float_as_uint(whole_number_shift); }
 
 FN float value_at(RESOURCES, int layer, vec3 p) {
     ++resources.fetches;
@@ -44,18 +46,19 @@ FN vec3 cached_gradient_at(RESOURCES, vec3 p) {
 }
 
 FN vec4 transfer_at(RESOURCES, int layer, float x) {
-#if V_TF == 0
-    return from_cuda(tex2D<float4>(resources.bindings.layers[layer].transfer, x, 0.5f));
-#else
-    const int i = min(max(__float_as_int(x + 12582911.5f) - 0x4B400000, 0), resources.bindings.layers[layer].transfer_entries - 1);
-#if V_TF == 1
-    const uint2 t = __ldg(resources.bindings.layers[layer].transfer_texels + i);
-#else
-    const uint2 t = shared_transfer[i];
-#endif
-    const float2 a = __half22float2(*reinterpret_cast<const __half2*>(&t.x)), b = __half22float2(*reinterpret_cast<const __half2*>(&t.y));
-    return {a.x, a.y, b.x, b.y};
-#endif
+    const cuda::LayerView& view = resources.bindings.layers[layer];
+    if (!resources.transfer_from_pairs) return from_cuda(tex2D<float4>(view.transfer, x, 0.5f));
+
+    const float place = clamp(x - 0.5f, 0.0f, view.last_transfer_entry);
+    const float shifted = __fadd_rd(place, whole_number_shift);
+    const __half2 fraction = __float2half2_rn(place - (shifted - whole_number_shift));
+    const uint4 pair = __ldg(view.transfer_pairs + shifted_to_whole(shifted));
+    const auto blend = [&](unsigned entry, unsigned slope) {
+        return __half22float2(__hfma2(reinterpret_cast<__half2&>(slope), fraction, reinterpret_cast<__half2&>(entry)));
+    };
+    const float2 red_green = blend(pair.x, pair.z);
+    const float2 blue_extinction = blend(pair.y, pair.w);
+    return {red_green.x, red_green.y, blue_extinction.x, blue_extinction.y};
 }
 
 FN vec4 table_at(RESOURCES, int layer, int index) {
@@ -63,15 +66,15 @@ FN vec4 table_at(RESOURCES, int layer, int index) {
 }
 
 FN int guide_at(RESOURCES, int layer, vec3 p) {
-    const vec3 cell = p * (1.0f / CELL_VOXELS);
-#if V_GUIDE == 0
-    return tex3D<std::uint8_t>(resources.bindings.layers[layer].guide, cell.x, cell.y, cell.z);
-#else
-    return __ldg(resources.bindings.layers[layer].guide_bytes + (int(cell.z) * LAYER.cells_y + int(cell.y)) * LAYER.cells_x + int(cell.x));
-#endif
+    const auto cell = [](float place) {
+        return shifted_to_whole(__fmaf_rd(abs(place), 1.0f / CELL_VOXELS, whole_number_shift));
+    };
+    const unsigned index = (cell(p.z) * LAYER.cells_y + cell(p.y)) * LAYER.cells_x + cell(p.x);
+    const unsigned last = LAYER.cells_x * LAYER.cells_y * LAYER.cells_z - 1;
+    return __ldg(resources.bindings.layers[layer].guide + ::min(index, last));
 }
 
-FN int guide_byte(RESOURCES, int cell) { return __ldg(resources.bindings.guide_bytes + cell); }
+FN int guide_byte(RESOURCES, int cell) { return __ldg(resources.bindings.layers[0].guide + cell); }
 
 FN vec2 range_at(RESOURCES, int cell) {
     const cuda::RangeView ranges = resources.bindings.ranges;

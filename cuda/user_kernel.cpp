@@ -30,7 +30,7 @@ void set_volume(RenderParameters& parameters, const rays::LayerFrame& layer, con
     parameters.to_voxel[1] = to_cuda(layer.to_voxel_y);
     parameters.to_voxel[2] = to_cuda(layer.to_voxel_z);
     parameters.size = {layer.size.x, layer.size.y, layer.size.z};
-    parameters.step = layer.finest_step;
+    parameters.step = layer.asked_step;
     parameters.density = layer.depth_scale * std::numbers::ln2_v<float>;
     parameters.brightness = layer.brightness;
     parameters.offset = -layer.entry_bias / layer.entry_scale;

@@ -16,16 +16,16 @@ static_assert(static_cast<int>(Mode::dvr) == MODE_DVR && static_cast<int>(Mode::
               static_cast<int>(Mode::iso) == MODE_ISO);
 static_assert(static_cast<int>(VolumeKind::rgb) == KIND_RGB && static_cast<int>(VolumeKind::labels) == KIND_LABELS);
 
-double tune(const char* name, double usual) { const char* v = std::getenv(name); return v ? std::atof(v) : usual; }
+// The most that one step may get a pixel wrong. These bound the worst case: the errors that happen are several times
+// smaller. They are the largest that keep white noise and thin shaded fog within 45 dB: see docs/performance.md.
+constexpr double step_tolerance = 2.0 / 255;
+constexpr double extreme_tolerance = 10.0 / 255;
 
-/// The most that one step may get a pixel wrong, at the default step. It bounds the worst case, so errors are
-/// mostly several times smaller.
-const double step_tolerance = tune("T_TOL", 1.5) / 255;
-const double extreme_tolerance = tune("T_MIP", 8) / 255;
-constexpr double default_step = 0.5;
+/// Where the gradient is noise, shading errs as much as a change of this many times the glow.
+constexpr double shading_roughness = 4;
 
 /// What may be left of a ray that ends early.
-const float least_through = tune("T_END", 2) / 255;
+constexpr float least_through = 2.0F / 255;
 
 float narrowed(double value) { return static_cast<float>(std::clamp<double>(value, -FAR_AWAY, FAR_AWAY)); }
 
@@ -60,7 +60,6 @@ void set_value_maps(rays::LayerFrame& settings, Mode mode, TexelFormat format, c
     // With a negative slope in the file, the largest value is the smallest texel.
     const bool falling = (mode == Mode::minip) != (meaning.scale < 0 && mode != Mode::average);
     map(falling ? -1 : 1, falling ? 1 : 0, settings.rise_scale, settings.rise_bias);
-    settings.value_per_rise = 1 / settings.rise_scale;
     settings.visible_low = narrowed(tables.visible_low);
     settings.visible_high = narrowed(tables.visible_high);
 
@@ -103,14 +102,14 @@ rays::LayerFrame layer_settings(const Layer& layer, Mode mode, const SceneSpace&
 
     const double extinction = layer.density * tables.peak / layer.transfer.unit;
     settings.depth_scale = narrowed(std::min(extinction * space.radius * std::numbers::log2e, 1e30));
-    settings.finest_step = narrowed(layer.step * settings.spacing);
-    settings.quality = narrowed(default_step / layer.step);
+    settings.asked_step = narrowed(layer.step * settings.spacing);
+    const double contrast = layer.shading ? layer.material.diffuse + layer.material.specular : 0;
+    settings.shading_risk = narrowed(shading_roughness * contrast * contrast);
     const bool extreme = mode == Mode::mip || mode == Mode::minip;
     const double change = mode == Mode::dvr ? extinction * info.smallest_spacing() : tables.steepest;
     const double risk = change * std::max(layer.brightness, 1.0) / (extreme ? extreme_tolerance : step_tolerance);
     settings.risk_scale = narrowed(std::clamp(risk, 1e-20, 1e20));
-    static const float a = tune("T_KNEE", 0.25), b = tune("T_EXACT", 1.0 / 32), c = tune("T_SKIP", 0.125), d = tune("T_SHADE", 1);
-    settings.tune_a = a; settings.tune_b = b; settings.tune_c = c; settings.tune_d = d;
+    settings.unseen_rise = narrowed(1.0 / 255 / std::max(change * layer.brightness, 1e-20));
     return settings;
 }
 

@@ -22,14 +22,17 @@ double mebibytes(std::uint64_t bytes) { return static_cast<double>(bytes) / (1 <
 void check_fits(const Layer& layer, const DeviceInfo& device) {
     const VolumeInfo& info = layer.voxels->info();
     const std::int64_t channels = layer.kind == VolumeKind::rgb ? 3 : 1;
-    if (layer.channel < 0 || layer.channel + channels > info.channels || layer.frame < 0 || layer.frame >= info.frames) {
-        throw FileError(layer.path, fmt::format("has no {} {} in frame {}", channels == 3 ? "three channels from" : "channel",
-                                                layer.channel, layer.frame));
+    if (layer.channel < 0 || layer.channel + channels > info.channels || layer.frame < 0 ||
+        layer.frame >= info.frames) {
+        throw FileError(layer.path,
+                        fmt::format("has no {} {} in frame {}", channels == 3 ? "three channels from" : "channel",
+                                    layer.channel, layer.frame));
     }
     const auto [x, y, z] = info.size;
     if (std::max({x, y, z}) > device.largest_3d_texture) {
-        throw FileError(layer.path, fmt::format("{}x{}x{} voxels are too many for {} ({}), which takes {} along an axis",
-                                                x, y, z, device.name, device.backend, device.largest_3d_texture));
+        throw FileError(layer.path,
+                        fmt::format("{}x{}x{} voxels are too many for {} ({}), which takes {} along an axis", x, y, z,
+                                    device.name, device.backend, device.largest_3d_texture));
     }
     if (cell_count(layer_grid(layer)) > std::numeric_limits<int>::max()) {
         throw FileError(layer.path, fmt::format("{}x{}x{} voxels are too many to draw at once", x, y, z));
@@ -39,11 +42,15 @@ void check_fits(const Layer& layer, const DeviceInfo& device) {
 int single_layer_program(const Layer& layer, Mode mode) {
     if (layer.kind != VolumeKind::scalar) return PROGRAM_GENERAL;
     switch (mode) {
-        case Mode::dvr: return layer.shading ? PROGRAM_DVR_SHADED : PROGRAM_DVR;
+        case Mode::dvr:
+            return layer.shading ? PROGRAM_DVR_SHADED : PROGRAM_DVR;
         case Mode::mip:
-        case Mode::minip: return PROGRAM_EXTREME;
-        case Mode::average: return PROGRAM_AVERAGE;
-        case Mode::iso: break;
+        case Mode::minip:
+            return PROGRAM_EXTREME;
+        case Mode::average:
+            return PROGRAM_AVERAGE;
+        case Mode::iso:
+            break;
     }
     return PROGRAM_ISO;
 }
@@ -130,7 +137,7 @@ void LayerCache::drop_gradients() {
 bool LayerCache::use_gradients(Entry& entry, const rays::Frame& frame, std::optional<std::uint64_t> budget) {
     const std::uint64_t needed = entry.voxel_bytes() / size_of(entry.format) * gradient_bytes_per_voxel;
     // Caches stay within twice the voxels. Next to a gap the local range, which scales the cache, is unknown.
-    const bool allowed = needed <= 2 * entry.voxel_bytes() && !entry.meaning.has_gaps && !std::getenv("T_NOCACHE");
+    const bool allowed = needed <= 2 * entry.voxel_bytes() && !entry.meaning.has_gaps;
     if (entry.gradients == Gradients::absent && allowed && (!budget || bytes() + needed <= *budget)) {
         entry.gradients = entry.volume->cache_gradients(frame) ? Gradients::cached : Gradients::declined;
     }

@@ -16,8 +16,8 @@ constexpr int most_spheres_in_constant_cache = 8192 / sizeof(glm::vec4);
 
 void check_size(int width, int height) {
     if (std::min(width, height) < 1 || std::max(width, height) > largest_image_side) {
-        throw Error(fmt::format("cannot draw {}x{} pixels: each side must be from 1 to {}", width, height,
-                                largest_image_side));
+        throw Error(
+            fmt::format("cannot draw {}x{} pixels: each side must be from 1 to {}", width, height, largest_image_side));
     }
 }
 
@@ -27,7 +27,7 @@ double worst_pixel(const rays::Frame& frame) {
     for (const rays::LayerFrame& layer : std::span(frame.layers, static_cast<std::size_t>(frame.layer_count))) {
         const glm::dmat3 to_voxel(layer.to_voxel_x, layer.to_voxel_y, layer.to_voxel_z);
         const double diagonal = glm::length(glm::dvec3(layer.size) * glm::inverse(to_voxel));
-        const double steps = std::min(diagonal / layer.finest_step, 1024.0 * layer.size.w) + layer.size.w;
+        const double steps = std::min(diagonal / layer.asked_step, 1024.0 * layer.size.w) + layer.size.w;
         fetches += steps * (layer.shading != 0 ? 8 : 2) * (layer.kind == KIND_LABELS ? 8 : 1);
     }
     return fetches;

@@ -15,6 +15,8 @@
 namespace raylume {
 namespace {
 
+using namespace conversion;
+
 // A slab stays in the processor's cache between its read and its conversion, and pinned buffers are slow to make.
 constexpr std::int64_t slab_voxels = 1 << 20;
 constexpr std::size_t most_workers = 12;
@@ -32,112 +34,10 @@ std::span<const Stored> read_stored(const VoxelSource& source, const VoxelRegion
     return as_span<Stored>(scratch.data(), slab);
 }
 
-template <typename Stored>
-auto as_number(Stored stored) {
-    if constexpr (std::is_same_v<Stored, Half>) {
-        return static_cast<float>(stored);
-    } else {
-        return stored;
-    }
-}
-
-struct Range {
-    long double least = std::numeric_limits<long double>::infinity();
-    long double greatest = -std::numeric_limits<long double>::infinity();
-    bool has_gaps = false;
-
-    void include(const Range& other) {
-        least = std::min(least, other.least);
-        greatest = std::max(greatest, other.greatest);
-        has_gaps |= other.has_gaps;
-    }
-};
-
-template <typename Stored>
-Range finite_range(std::span<const Stored> voxels) {
-    using Number = decltype(as_number(Stored{}));
-    Number least = std::numeric_limits<Number>::max();
-    Number greatest = std::numeric_limits<Number>::lowest();
-    bool has_gaps = false;
-    for (const Stored stored : voxels) {
-        const Number value = as_number(stored);
-        if constexpr (std::is_floating_point_v<Number>) {
-            if (!std::isfinite(value)) {
-                has_gaps = true;
-                continue;
-            }
-        }
-        least = std::min(least, value);
-        greatest = std::max(greatest, value);
-    }
-    if (least > greatest) return {.has_gaps = has_gaps};
-    return {static_cast<long double>(least), static_cast<long double>(greatest), has_gaps};
-}
-
-/// Makes infinities NaN and finds the finite range. It works on the bits, where the compiler can use vectors.
-template <typename Float, typename Bits>
-Range clean_floats(std::span<Bits> texels, Bits exponent) {
-    constexpr Bits magnitude = std::numeric_limits<Bits>::max();
-    const auto ordered = [](Bits bits) { return static_cast<Bits>(bits ^ ((bits >> (8 * sizeof bits - 1)) & magnitude)); };
-    Bits least = magnitude;
-    Bits greatest = ordered(-1);
-    Bits gaps = 0;
-    for (Bits& bits : texels) {
-        const Bits gap = (bits & exponent) == exponent ? -1 : 0;
-        least = std::min(least, static_cast<Bits>((ordered(bits) & ~gap) | (magnitude & gap)));
-        greatest = std::max(greatest, static_cast<Bits>((ordered(bits) & ~gap) | (~magnitude & gap)));
-        gaps |= gap;
-        bits |= gap;
-    }
-    if (least > greatest) return {.has_gaps = true};
-    const auto number = [&](Bits key) { return static_cast<long double>(as_number(std::bit_cast<Float>(ordered(key)))); };
-    return {number(least), number(greatest), gaps != 0};
-}
-
-template <typename Texel>
-Range unorm_range(std::span<const Texel> texels) {
-    const Range range = finite_range(texels);
-    return {range.least / std::numeric_limits<Texel>::max(), range.greatest / std::numeric_limits<Texel>::max()};
-}
-
-/// The difference is taken in the stored type, so that values far from zero keep their detail.
-template <typename Texel, typename Stored>
-void narrow(std::span<const Stored> stored, long double origin, double gain, std::span<Texel> out) {
-    using Number = decltype(as_number(Stored{}));
-    const auto zero = static_cast<Number>(origin);
-    std::ranges::transform(stored, out.begin(), [&](Stored value) {
-        const auto scaled = static_cast<double>(as_number(value) - zero) * gain;
-        return static_cast<Texel>(std::is_integral_v<Texel> ? scaled + 0.5 : scaled);
+Range stored_range(const VoxelSource& source, const VoxelRegion& slab, std::vector<std::byte>& scratch) {
+    return visit_type(source.info().type, [&]<typename Stored>(Stored) {
+        return finite_range(read_stored<Stored>(source, slab, scratch));
     });
-}
-
-template <typename Texel, typename Stored>
-void rank_labels(std::span<const Stored> stored, const std::vector<long double>& labels, std::span<Texel> out) {
-    auto previous = as_number(stored.front());
-    const auto rank_of = [&](auto value) {
-        const auto label = std::isfinite(static_cast<double>(value)) ? static_cast<long double>(value) : 0;
-        const auto rank = std::ranges::lower_bound(labels, label) - labels.begin();
-        return static_cast<Texel>(std::min(rank, std::ssize(labels) - 1));
-    };
-    Texel rank = rank_of(previous);
-    std::ranges::transform(stored, out.begin(), [&](Stored value) {
-        if (as_number(value) != previous) rank = rank_of(previous = as_number(value));
-        return rank;
-    });
-}
-
-template <typename Stored>
-void fill_colour_channel(std::span<const Stored> stored, double gain, std::uint8_t* out) {
-    for (const Stored value : stored) {
-        const double level = static_cast<double>(value) * gain;
-        *out = std::isfinite(level) ? static_cast<std::uint8_t>(std::lround(std::clamp(level, 0.0, 255.0))) : 0;
-        out += 4;
-    }
-}
-
-template <typename Texel>
-void flip_signs(std::span<Texel> texels) {
-    for (Texel& texel : texels) texel ^= Texel{1} << (8 * sizeof(Texel) - 1);
 }
 
 }  // namespace
@@ -161,6 +61,10 @@ Texels::Texels(const Layer& layer, Progress& progress)
     } else {
         choose_for_scalars();
     }
+    start_meaning();
+}
+
+void Texels::start_meaning() {
     const VolumeInfo& info = source_.info();
     const double full = is_float(format_) ? 1 : (format_ == TexelFormat::unorm16 ? 65535 : 255);
     meaning_.scale = info.slope * full / gain_;
@@ -191,29 +95,60 @@ void Texels::for_each_slab(const std::string& stage, const SlabWork& work) {
     });
 }
 
+Range Texels::measure(std::int64_t channels) {
+    Range range;
+    for_each_slab("Measuring", [&](std::size_t, VoxelRegion slab, std::vector<std::byte>& scratch) {
+        for (std::int64_t i = 0; i < channels; ++i, ++slab.channel) {
+            const Range found = stored_range(source_, slab, scratch);
+            const std::scoped_lock lock(mutex_);
+            range.include(found);
+        }
+    });
+    return range;
+}
+
+void Texels::stretch_over(const Range& range) {
+    format_ = TexelFormat::unorm16;
+    stretched_ = true;
+    origin_ = range.least;
+    gain_ = std::floor(65535 / std::max(static_cast<double>(range.greatest - range.least), 1.0));
+}
+
+/// GPUs round filtered 16-bit texels to whole numbers, which would draw a mask or a faint stack as blocks. Such data
+/// is stretched. Its range is guessed from the middle, since measuring it would double the time to load.
+void Texels::guess_stretch() {
+    constexpr long double widest_that_shows_steps = 512;
+    std::vector<std::byte> scratch;
+    const Range middle = stored_range(source_, slabs_[slabs_.size() / 2], scratch);
+    const long double span = middle.greatest - middle.least;
+    if (span > widest_that_shows_steps) return;
+    const long double lowest = origin_;
+    guessed_ = {std::max(middle.least - span - 64, lowest), std::min(middle.greatest + 3 * span + 256, lowest + 65535)};
+    stretch_over(*guessed_);
+}
+
+bool Texels::outgrows_guess(const Range& found) {
+    const std::scoped_lock lock(mutex_);
+    seen_.include(found);
+    return seen_.least < guessed_->least || seen_.greatest > guessed_->greatest;
+}
+
 void Texels::choose_for_scalars() {
     const VoxelType type = source_.info().type;
     if (size_of(type) <= 2 && is_integer(type)) {
         format_ = size_of(type) == 1 ? TexelFormat::unorm8 : TexelFormat::unorm16;
         origin_ = type == VoxelType::int8 ? -128 : (type == VoxelType::int16 ? -32768 : 0);
+        if (format_ == TexelFormat::unorm16) guess_stretch();
         return;
     }
     format_ = type == VoxelType::float16 ? TexelFormat::float16 : TexelFormat::float32;
     if (type == VoxelType::float16 || type == VoxelType::float32) return;
 
-    Range range;
-    for_each_slab("Measuring", [&](std::size_t, const VoxelRegion& slab, std::vector<std::byte>& scratch) {
-        const Range found = visit_type(
-            type, [&]<typename Stored>(Stored) { return finite_range(read_stored<Stored>(source_, slab, scratch)); });
-        const std::scoped_lock lock(mutex_);
-        range.include(found);
-    });
+    const Range range = measure(1);
     if (range.least > range.greatest) return;
     const long double span = range.greatest - range.least;
     if (is_integer(type) && span <= 65535) {
-        format_ = TexelFormat::unorm16;
-        origin_ = range.least;
-        gain_ = std::floor(65535 / std::max(static_cast<double>(span), 1.0));
+        stretch_over(range);
     } else {
         // Floats are densest near zero, so that stays put when it is in range; outliers then cost no precision.
         origin_ = std::clamp(0.0L, range.least, range.greatest);
@@ -226,18 +161,8 @@ void Texels::choose_for_colours() {
     format_ = TexelFormat::rgba8;
     const VoxelType type = source_.info().type;
     if (type == VoxelType::uint8) return;
-    Range range;
-    for_each_slab("Measuring", [&](std::size_t, VoxelRegion slab, std::vector<std::byte>& scratch) {
-        for (int i = 0; i < 3; ++i, ++slab.channel) {
-            const Range found = visit_type(type, [&]<typename Stored>(Stored) {
-                return finite_range(read_stored<Stored>(source_, slab, scratch));
-            });
-            const std::scoped_lock lock(mutex_);
-            range.include(found);
-        }
-    });
     // Floats count as white at 1 unless they pass it. Wide integers seldom fill their type.
-    gain_ = 255 / static_cast<double>(std::max(range.greatest, 1.0L));
+    gain_ = 255 / static_cast<double>(std::max(measure(3).greatest, 1.0L));
 }
 
 void Texels::choose_for_labels() {
@@ -270,7 +195,7 @@ void Texels::choose_for_labels() {
 void Texels::convert(const VoxelRegion& slab, std::byte* out, std::vector<std::byte>& scratch) {
     const VoxelType type = source_.info().type;
     const auto count = static_cast<std::size_t>(voxel_count(slab.size));
-    if (kind_ == VolumeKind::scalar && (size_of(type) <= 2 || type == VoxelType::float32)) {
+    if (kind_ == VolumeKind::scalar && !stretched_ && (size_of(type) <= 2 || type == VoxelType::float32)) {
         source_.read(slab, {out, count * size_of(type)});
         if (type == VoxelType::int8) flip_signs(as_span<std::uint8_t>(out, slab));
         if (type == VoxelType::int16) flip_signs(as_span<std::uint16_t>(out, slab));
@@ -284,12 +209,15 @@ void Texels::convert(const VoxelRegion& slab, std::byte* out, std::vector<std::b
                 fill_colour_channel(read_stored<Stored>(source_, colour, scratch), gain_, texel + i);
             }
             for (std::size_t i = 0; i < count; ++i, texel += 4) {
-                texel[0] = static_cast<std::uint8_t>((2126 * texel[1] + 7152 * texel[2] + 722 * texel[3] + 5000) / 10000);
+                texel[0] =
+                    static_cast<std::uint8_t>((2126 * texel[1] + 7152 * texel[2] + 722 * texel[3] + 5000) / 10000);
             }
             return;
         }
         const std::span<const Stored> stored = read_stored<Stored>(source_, slab, scratch);
-        if (kind_ == VolumeKind::labels && format_ == TexelFormat::unorm8) {
+        if (guessed_ && outgrows_guess(finite_range(stored))) {
+            std::fill_n(out, count * size_of(format_), std::byte{});
+        } else if (kind_ == VolumeKind::labels && format_ == TexelFormat::unorm8) {
             rank_labels(stored, stored_labels_, as_span<std::uint8_t>(out, slab));
         } else if (kind_ == VolumeKind::labels) {
             rank_labels(stored, stored_labels_, as_span<std::uint16_t>(out, slab));
@@ -304,15 +232,20 @@ void Texels::convert(const VoxelRegion& slab, std::byte* out, std::vector<std::b
 void Texels::note_range(const VoxelRegion& slab, std::byte* texels) {
     Range range{0, 1};
     switch (format_) {
-        case TexelFormat::unorm8: range = unorm_range<std::uint8_t>(as_span<std::uint8_t>(texels, slab)); break;
-        case TexelFormat::unorm16: range = unorm_range<std::uint16_t>(as_span<std::uint16_t>(texels, slab)); break;
+        case TexelFormat::unorm8:
+            range = unorm_range<std::uint8_t>(as_span<std::uint8_t>(texels, slab));
+            break;
+        case TexelFormat::unorm16:
+            range = unorm_range<std::uint16_t>(as_span<std::uint16_t>(texels, slab));
+            break;
         case TexelFormat::float16:
             range = clean_floats<Half, std::int16_t>(as_span<std::int16_t>(texels, slab), 0x7C00);
             break;
         case TexelFormat::float32:
             range = clean_floats<float, std::int32_t>(as_span<std::int32_t>(texels, slab), 0x7F800000);
             break;
-        case TexelFormat::rgba8: break;
+        case TexelFormat::rgba8:
+            break;
     }
     const std::scoped_lock lock(mutex_);
     meaning_.least = std::min(meaning_.least, static_cast<double>(range.least));
@@ -327,6 +260,12 @@ void Texels::stream(const BufferFor& buffer_for, const Filled& filled) {
         note_range(slab, buffer);
         filled(worker, slab);
     });
+    if (guessed_ && outgrows_guess({})) {
+        guessed_.reset();
+        stretch_over(seen_);
+        start_meaning();
+        stream(buffer_for, filled);
+    }
     if (meaning_.least > meaning_.greatest) meaning_.least = meaning_.greatest = 0;
 }
 

@@ -2,6 +2,7 @@
 #include <functional>
 #include <mutex>
 
+#include "render/texel_conversion.h"
 #include "scene/progress.h"
 #include "scene/scene.h"
 
@@ -44,7 +45,7 @@ public:
     using Filled = std::function<void(std::size_t worker, const VoxelRegion& slab)>;
 
     /// Converts the volume in slabs of whole rows, on several threads. For each slab it asks for a buffer, fills it
-    /// with texels, x fastest, and says so.
+    /// with texels, x fastest, and says so. It may go through the volume twice.
     void stream(const BufferFor& buffer_for, const Filled& filled);
 
     /// Complete once stream() has returned.
@@ -54,9 +55,14 @@ private:
     using SlabWork = std::function<void(std::size_t worker, const VoxelRegion& slab, std::vector<std::byte>& scratch)>;
 
     void for_each_slab(const std::string& stage, const SlabWork& work);
+    conversion::Range measure(std::int64_t channels);
+    void stretch_over(const conversion::Range& range);
+    void guess_stretch();
     void choose_for_scalars();
     void choose_for_colours();
     void choose_for_labels();
+    void start_meaning();
+    bool outgrows_guess(const conversion::Range& found);
     void convert(const VoxelRegion& slab, std::byte* out, std::vector<std::byte>& scratch);
     void note_range(const VoxelRegion& slab, std::byte* texels);
 
@@ -69,6 +75,9 @@ private:
     TexelFormat format_ = TexelFormat::unorm8;
     long double origin_ = 0;  ///< The stored value that becomes 0. Wide enough for every 64-bit integer.
     double gain_ = 1;
+    bool stretched_ = false;
+    std::optional<conversion::Range> guessed_;  ///< The stored values that origin_ and gain_ expect, and those seen.
+    conversion::Range seen_;
     std::vector<long double> stored_labels_;
     std::mutex mutex_;
     TexelMeaning meaning_;

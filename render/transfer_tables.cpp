@@ -21,6 +21,11 @@ double largest_of(const glm::dvec4& v) { return std::max({v.x, v.y, v.z, v.w}); 
 
 glm::dvec4 premultiplied(const glm::dvec4& look) { return {glm::dvec3(look) * look.w, look.w}; }
 
+/// Errors in shading show in proportion to this. Highlights are white, so it is never nothing.
+double glow_of(const glm::dvec4& light) {
+    return light.w > 0 ? 0.1 * light.w + 0.3 * glm::dot(glm::dvec3(light), glm::dvec3(light)) / light.w : 0;
+}
+
 /// The function with its points moved to fetched values, which undoes its offset and scale too.
 TransferFunction in_fetched_values(const TransferFunction& function, const TexelMeaning& meaning) {
     const double rate = function.scale * meaning.scale;
@@ -52,7 +57,8 @@ void choose_domain(const std::vector<TransferPoint>& points, const TexelMeaning&
     result.low = std::clamp(points[first].value, meaning.least, meaning.greatest);
     result.high = std::clamp(points[last].value, meaning.least, meaning.greatest);
     // Entries must be distinct as floats, even for a step or for constant data.
-    const double size = std::max({std::abs(result.low), std::abs(result.high), (meaning.greatest - meaning.least) / 64});
+    const double size =
+        std::max({std::abs(result.low), std::abs(result.high), (meaning.greatest - meaning.least) / 64});
     const double least_span = result.low < result.high ? std::abs(result.low) * 1e-5 : (size > 0 ? size * 1e-3 : 1);
     if (result.high - result.low < least_span) {
         result.low -= least_span / 2;
@@ -119,7 +125,7 @@ public:
         glm::dvec4 bounds(0);
         glm::dvec4 integral(0);
         for (std::size_t entry = 0; entry < table_entries; ++entry) {
-            bounds.x = here.w;
+            bounds.x = glow_of(here);
             result_.tables[entry] = bounds;
             result_.tables[table_entries + entry] = integral;
 

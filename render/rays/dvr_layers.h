@@ -92,7 +92,8 @@ FN Gathered march_layers(RESOURCES, Ray ray, Span unclipped) {
             const int code =
                 guide_near(resources, layer, voxel_position(resources, layer, ray.origin + ray.direction * middle));
             if (code >= GUIDE_EMPTY) {
-                clear_until = min(clear_until, middle + (to_float(code - GUIDE_EMPTY) - 0.49f) * segment_lengths[layer]);
+                clear_until =
+                    min(clear_until, middle + (to_float(code - GUIDE_EMPTY) - 0.49f) * segment_lengths[layer]);
             } else {
                 present |= 1 << layer;
                 if (code >= GUIDE_SHARP) sharp |= 1 << layer;

@@ -33,7 +33,8 @@
 // A ray is cut into segments that move SEGMENT_VOXELS along its fastest axis. A segment reads only voxels of the
 // cell that holds its midpoint and of the cells that touch that one, so one byte of the guide speaks for all of it.
 #define CELL_VOXELS 4
-#define SEGMENT_VOXELS 7.0f
+// That holds up to 7. A whole number would put the samples at the same place in every voxel, which biases noisy data.
+#define SEGMENT_VOXELS 6.618f
 
 // Larger than any length or value, and still finite, since OpenCL leaves min() and max() of infinities undefined.
 #define FAR_AWAY 3.0e38f
@@ -42,7 +43,7 @@ STRUCT(LayerFrame) {
     vec4 to_voxel_x;  // The rows of the matrix from scene space to voxel space.
     vec4 to_voxel_y;
     vec4 to_voxel_z;
-    vec4 size;
+    vec4 size;  // In voxels, and then the most segments that a ray can have.
 
     vec4 metric_squares;   // A gradient g has the squared length (gx gx, gy gy, gz gz) . this
     vec4 metric_products;  // + (gx gy, gx gz, gy gz) . this.
@@ -62,10 +63,10 @@ STRUCT(LayerFrame) {
     float depth_scale;  // From the tables' extinction to halvings of the light per scene unit.
     float brightness;
 
-    float spacing;  // The smallest, in scene units.
-    float finest_step;
-    float quality;     // Scales the number of steps; 1 at the default step.
-    float risk_scale;  // From a change in the tables to the error of a one-voxel step, in tolerances.
+    float spacing;       // The smallest, in scene units.
+    float asked_step;    // Likewise.
+    float shading_risk;  // How much shading may vary from step to step, as a share of the glow.
+    float risk_scale;    // From a change in the tables to the error of a one-voxel step, in tolerances.
 
     float gradient_scale;  // Brings differences of values near 1.
     float flat_gradient;   // A squared length that is only rounding.
@@ -73,7 +74,7 @@ STRUCT(LayerFrame) {
     float rise_bias;
 
     float iso;
-    float value_per_rise;
+    float unseen_rise;  // Changes the pixel by less than one level.
     int table_entries;
     int shading;
 
@@ -81,11 +82,6 @@ STRUCT(LayerFrame) {
     int cells_y;
     int cells_z;
     int kind;
-
-    float tune_a;
-    float tune_b;
-    float tune_c;
-    float tune_d;
 };
 
 STRUCT(Frame) {

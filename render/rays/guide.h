@@ -6,7 +6,8 @@
 // On demand:  packed_gradient.
 //
 // A range is (least, greatest). With NaN among the voxels its least is -FAR_AWAY, and with nothing else so is its
-// greatest. An entry of the bounds table holds the extinction there, and three running sums: of how much
+// greatest. An entry of the bounds table holds the glow there (extinction times the
+// mean square of the colour), and three running sums: of how much
 // (extinction * colour, extinction) has changed, of that change times its steepness, and of entries that show.
 
 // How far empty space is measured, in cells.
@@ -81,14 +82,13 @@ FN int classify_emission(RESOURCES, vec2 range) {
 
     // Shading, the voxels' own colours and gaps can all vary where the transfer function does not.
     const float change = high.y - low.y;
-    const float densest = 0.5f * (low.x + high.x + change);
-    float unforeseen = LAYER.shading != 0 ? LAYER.tune_d : 0.0f;
-    if (LAYER.kind == KIND_RGB || range.x == -FAR_AWAY) unforeseen += 1.0f;
-    const int code = risk_code((change + unforeseen * densest) * LAYER.risk_scale);
+    const float glow = 0.5f * (low.x + high.x);
+    const float unforeseen = LAYER.shading_risk + (LAYER.kind == KIND_RGB || range.x == -FAR_AWAY ? 10.0f : 0.0f);
+    const int code = risk_code((change + unforeseen * glow) * LAYER.risk_scale);
 
     // An edge may squeeze the cell's whole range into a few voxels.
     const float span = range.x == -FAR_AWAY ? to - from : (range.y - range.x) * LAYER.table_scale;
-    const float entries_per_step = span * 0.25f * LAYER.finest_step / LAYER.spacing;
+    const float entries_per_step = span * 0.25f * LAYER.asked_step / LAYER.spacing;
     const bool sharp = (high.z - low.z) * entries_per_step > change && change * LAYER.risk_scale > 0.5f;
     return sharp ? code + GUIDE_SHARP : code;
 }
@@ -104,7 +104,7 @@ FN int classify_cell(RESOURCES, int cell) {
     if (LAYER.kind == KIND_LABELS) return classify_labels(resources, range);
     if (FRAME.mode == MODE_AVERAGE) {
         const float change = LAYER.kind == KIND_RGB ? 1.0f : min((range.y - range.x) * LAYER.rise_scale, 1e20f);
-        return risk_code(change * LAYER.risk_scale / 64.0f);
+        return risk_code(change * LAYER.risk_scale / GUIDE_AVERAGE_VOXELS);
     }
     if (no_values) return GUIDE_EMPTY + GUIDE_REACH;
     if (FRAME.mode == MODE_ISO) return range.x < LAYER.iso && range.y >= LAYER.iso ? 0 : GUIDE_EMPTY + GUIDE_REACH;
@@ -128,7 +128,7 @@ FN int spread_distance(RESOURCES, int x, int y, int z, int axis) {
         const int ahead = guide_byte(resources, cell + min(apart, count - 1 - place) * pitch);
         nearest = min(nearest, max(min(behind, ahead) - GUIDE_EMPTY, apart));
     }
-    return GUIDE_EMPTY + (axis == 2 ? 1 + (nearest - 1) * CELL_VOXELS / to_int(SEGMENT_VOXELS) : nearest);
+    return GUIDE_EMPTY + (axis == 2 ? 1 + to_int(to_float((nearest - 1) * CELL_VOXELS) / SEGMENT_VOXELS) : nearest);
 }
 
 /// A voxel's gradient as three whole numbers within ±127. Only directions matter, so it is divided by the local

@@ -35,7 +35,7 @@ FN float first_crossing(RESOURCES, int layer, Track track) {
         }
         if (!(s < track.segments)) return -1.0f;
         const float share = segment_share(track, s);
-        const float steps = max(finest_steps(resources, layer, share * track.segment_length), 1.0f);
+        const float steps = steps_for(resources, layer, FAR_AWAY, share * track.segment_length);
         const float stride = share / steps;
         float before = above_level(resources, layer, along_track(track, s));
         for (int i = 1; i <= to_int(steps); ++i) {

@@ -8,70 +8,113 @@ STRUCT(Extreme) {
     float place;  // Along the track.
 };
 
+// How many segments one int can list.
+#define SEGMENTS_IN_BATCH 30
+
 FN float rise_ceiling(int code) { return to_float(code - 1) * (1.0f / GUIDE_RISE_LEVELS); }
 
 /// The largest guide byte whose segment cannot visibly beat `rise`.
 FN int beaten_code(RESOURCES, int layer, float rise) {
     if (FRAME.skip_empty_space == 0 || rise == -FAR_AWAY) return 0;
-    return 1 + to_int(clamp(rise + LAYER.tune_c / LAYER.risk_scale, 0.0f, 1.0f) * GUIDE_RISE_LEVELS);
+    return 1 + to_int(clamp(rise + LAYER.unseen_rise, 0.0f, 1.0f) * GUIDE_RISE_LEVELS);
 }
 
-FN Extreme search_segment(RESOURCES, int layer, Track track, float s, int code, Extreme best) {
-    const float share = segment_share(track, s);
-    const float headroom = rise_ceiling(code) - max(best.rise, 0.0f);
-    const float steps = steps_for(resources, layer, max(headroom, 0.0f) * LAYER.risk_scale, share * track.segment_length);
-    const float stride = share / steps;
-    float place = s + 0.5f * stride;
-    for (int i = to_int(steps); i > 0; --i) {
-        const vec3 position = along_track(track, place);
-        const float value = has_kind(resources, layer, KIND_LABELS) ? nearest_value(resources, layer, position)
-                                                                    : value_at(resources, layer, position);
-        const float rise = value * LAYER.rise_scale + LAYER.rise_bias;
-        if (rise > best.rise) {
-            best.rise = rise;
-            best.place = place;
-        }
-        place += stride;
+FN Extreme nothing_risen() {
+    Extreme none;
+    none.rise = -FAR_AWAY;
+    none.place = 0.0f;
+    return none;
+}
+
+FN Extreme try_place(RESOURCES, int layer, Track track, Extreme best, float place) {
+    const vec3 position = along_track(track, place);
+    const float value = has_kind(resources, layer, KIND_LABELS) ? nearest_value(resources, layer, position)
+                                                                : value_at(resources, layer, position);
+    const float rise = value * LAYER.rise_scale + LAYER.rise_bias;
+    if (rise > best.rise) {
+        best.rise = rise;
+        best.place = place;
     }
     return best;
 }
 
-FN vec4 project_extreme(RESOURCES, int layer, Track track) {
-    // The most promising segment goes first. What it finds rules out most of the others.
-    int top_code = 0;
-    float top = 0.0f;
-    const int count = to_int(ceil(track.segments));
-    for (int i = 0; i < count; ++i) {
-        const int code = guide_at(resources, layer, segment_midpoint(track, to_float(i)));
-        if (code > top_code) {
-            top_code = code;
-            top = to_float(i);
-        }
-    }
-    Extreme best;
-    best.rise = -FAR_AWAY;
-    best.place = 0.0f;
-    best = search_segment(resources, layer, track, top, top_code, best);
+/// Looks a little way to each side of the best place.
+FN Extreme climb(RESOURCES, int layer, Track track, Extreme best, float reach) {
+    const float place = best.place;
+    best = try_place(resources, layer, track, best, max(place - reach, 0.0f));
+    return try_place(resources, layer, track, best, min(place + reach, track.segments));
+}
 
-    float s = 0.0f;
-    for (int beaten = beaten_code(resources, layer, best.rise); beaten < top_code; s += 1.0f) {
+/// Half the steps and a climb from the highest of them come nearer to a peak than all the steps would.
+FN Extreme search_segment(RESOURCES, int layer, Track track, float s, int code, Extreme best) {
+    const float share = segment_share(track, s);
+    const float headroom = max(rise_ceiling(code) - max(best.rise, 0.0f), 0.0f);
+    const float pairs =
+        ceil(0.25f * steps_for(resources, layer, headroom * LAYER.risk_scale, share * track.segment_length));
+    const float stride = 0.5f * share / pairs;
+    Extreme top = nothing_risen();
+    float place = s + 0.5f * stride;
+    for (int left = to_int(pairs); left > 0; --left) {
+        top = try_place(resources, layer, track, try_place(resources, layer, track, top, place), place + stride);
+        place += 2.0f * stride;
+    }
+    top = climb(resources, layer, track, top, stride / 3.0f);
+    return top.rise > best.rise ? top : best;
+}
+
+FN int segment_code(RESOURCES, int layer, Track track, int segment) {
+    return guide_at(resources, layer, segment_midpoint(track, to_float(segment)));
+}
+
+/// Searches the segments from `first` whose bits are set, as long as they may still beat the best.
+FN Extreme search_batch(RESOURCES, int layer, Track track, int first, int candidates, Extreme best) {
+    while (candidates != 0) {
+        const int beaten = beaten_code(resources, layer, best.rise);
+        int segment = 0;
         int code = 0;
-        while (s < track.segments) {
-            code = guide_at(resources, layer, segment_midpoint(track, s));
-            if (code > beaten && s != top) break;
-            s += 1.0f;
+        while (candidates != 0 && code <= beaten) {
+            segment = first + to_int(log2(to_float(candidates & -candidates)) + 0.5f);
+            candidates &= candidates - 1;
+            code = segment_code(resources, layer, track, segment);
         }
-        if (s >= track.segments) break;
-        best = search_segment(resources, layer, track, s, code, best);
-        beaten = beaten_code(resources, layer, best.rise);
+        if (code > beaten) best = search_segment(resources, layer, track, to_float(segment), code, best);
     }
+    return best;
+}
 
+FN Extreme find_extreme(RESOURCES, int layer, Track track) {
+    // A promising segment goes first. What it finds rules out most of the others.
+    const int count = to_int(ceil(track.segments));
+    int scouted = 0;
+    int scouted_code = 0;
+    for (int i = 0; i < count; i += 2) {
+        const int code = segment_code(resources, layer, track, i);
+        if (code > scouted_code) scouted = i;
+        scouted_code = max(scouted_code, code);
+    }
+    Extreme best = search_segment(resources, layer, track, to_float(scouted), scouted_code, nothing_risen());
+
+    // Neighbouring rays list their candidates together and then search them together, wherever each one's lie.
+    for (int first = 0; first < count; first += SEGMENTS_IN_BATCH) {
+        const int beaten = beaten_code(resources, layer, best.rise);
+        int candidates = 0;
+        for (int i = 0; i < min(count - first, SEGMENTS_IN_BATCH); ++i) {
+            if (segment_code(resources, layer, track, first + i) > beaten && first + i != scouted) candidates |= 1 << i;
+        }
+        best = search_batch(resources, layer, track, first, candidates, best);
+    }
+    const float asked = LAYER.asked_step / track.segment_length;
+    return climb(resources, layer, track, climb(resources, layer, track, best, 0.35f * asked), 0.15f * asked);
+}
+
+FN vec4 project_extreme(RESOURCES, int layer, Track track) {
+    const Extreme best = find_extreme(resources, layer, track);
     if (best.rise == -FAR_AWAY) return vec4(0.0f, 0.0f, 0.0f, 0.0f);
     const vec3 position = along_track(track, best.place);
     if (has_kind(resources, layer, KIND_LABELS)) {
         return label_look(resources, layer, nearest_value(resources, layer, position));
     }
-    const vec4 look = classify(resources, layer, (best.rise - LAYER.rise_bias) * LAYER.value_per_rise);
+    const vec4 look = classify(resources, layer, (best.rise - LAYER.rise_bias) / LAYER.rise_scale);
     return has_kind(resources, layer, KIND_RGB) ? vec4(colour_at(resources, layer, position), look.w) : look;
 }
 
@@ -86,7 +129,7 @@ FN vec4 project_average(RESOURCES, int layer, Track track) {
         const float s = to_float(segment);
         const float share = segment_share(track, s);
         const float risk = risk_of(guide_near(resources, layer, segment_midpoint(track, s))) * step_weight;
-        const float steps = steps_for(resources, layer, risk * 64.0f, share * track.segment_length);
+        const float steps = steps_for(resources, layer, risk * GUIDE_AVERAGE_VOXELS, share * track.segment_length);
         const float stride = share / steps;
         for (int i = 0; i < to_int(steps); ++i) {
             const vec3 position = along_track(track, s + (to_float(i) + 0.5f) * stride);
@@ -107,6 +150,6 @@ FN vec4 project_average(RESOURCES, int layer, Track track) {
     if (covered == 0.0f) return vec4(0.0f, 0.0f, 0.0f, 0.0f);
     const vec4 mean = sum / covered;
     if (labels) return vec4(xyz(mean) / max(mean.w, 1e-20f), mean.w);
-    const vec4 look = classify(resources, layer, (mean.w - LAYER.rise_bias) * LAYER.value_per_rise);
+    const vec4 look = classify(resources, layer, (mean.w - LAYER.rise_bias) / LAYER.rise_scale);
     return has_kind(resources, layer, KIND_RGB) ? vec4(xyz(mean), look.w) : look;
 }

@@ -13,6 +13,12 @@
 #define GUIDE_LEAST_OCTAVE (-5.0f)
 #define GUIDE_RISE_LEVELS 254.0f
 
+// A step's share of an average depends on the ray's length. The guide holds the risk for a ray of this many voxels.
+#define GUIDE_AVERAGE_VOXELS 64.0f
+
+// The step, in voxels, that tolerances are stated for. Asking for another scales every step.
+#define USUAL_STEP 0.5f
+
 // Keeps a launch short whatever step is asked for.
 #define MOST_STEPS_IN_SEGMENT 1024.0f
 
@@ -22,17 +28,13 @@ FN int risk_code(float risk) {
 
 FN float risk_of(int code) { return exp2(to_float(code & (GUIDE_SHARP - 1)) * 0.25f + GUIDE_LEAST_OCTAVE); }
 
-FN float finest_steps(RESOURCES, int layer, float extent) {
-    return min(ceil(extent / LAYER.finest_step), MOST_STEPS_IN_SEGMENT);
-}
-
 /// How many equal steps to take through `extent` scene units. The error of a long step grows with its length. Below
-/// about two voxels no voxel can be missed any more and the error falls with the cube, so fewer steps are needed.
+/// two voxels no voxel can be missed any more and the error falls with the square, so fewer steps are needed.
+/// The riskiest places get an eighth more than were asked for, to make up for the error allowed elsewhere.
 FN float steps_for(RESOURCES, int layer, float risk, float extent) {
-    const float voxels = extent / LAYER.spacing;
     const float rate = max(risk, FRAME.risk_floor);
-    const float per_voxel = min(rate, exp2(log2(rate * LAYER.tune_a) * (1.0f / 3.0f)));
-    return max(min(ceil(per_voxel * LAYER.quality * voxels), finest_steps(resources, layer, extent)), 1.0f);
+    const float per_voxel = min(min(rate, sqrt(0.5f * rate)), 1.125f / USUAL_STEP);
+    return clamp(ceil(per_voxel * (USUAL_STEP / LAYER.asked_step) * extent), 1.0f, MOST_STEPS_IN_SEGMENT);
 }
 
 /// The guide's byte for a point in voxel space, in the modes that have empty space.
