@@ -31,3 +31,7 @@ raylume_tests(app PkgConfig::spng nlohmann_json::nlohmann_json)
 add_dependencies(app_tests raylume)
 target_compile_definitions(app_tests PRIVATE RAYLUME_PROGRAM="$<TARGET_FILE:raylume>"
                                              RAYLUME_ASSETS="${PROJECT_SOURCE_DIR}/assets")
+
+pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11)
+raylume_tests(viewer raylume_viewer PkgConfig::x11)
+add_dependencies(viewer_tests raylume)

@@ -13,6 +13,8 @@ constexpr std::array<double, 8> reductions{1, 1.5, 2, 3, 4, 6, 8, 12};
 /// A finer size must fit with this much to spare, so that the picture does not flicker between two.
 constexpr double headroom = 0.75;
 
+constexpr double long_wait_ms = 500;
+
 double pixels(const PictureGoal& goal) { return static_cast<double>(goal.width) * goal.height; }
 
 int reduced(int side, double reduction) { return static_cast<int>(std::ceil(side / reduction)); }
@@ -21,7 +23,7 @@ int reduced(int side, double reduction) { return static_cast<int>(std::ceil(side
 
 void PassPlanner::reset(bool is_gpu) {
     ms_per_ray_.reset();
-    reduction_ = is_gpu ? 1 : 3;
+    reduction_ = is_gpu ? 1 : 4;
 }
 
 void PassPlanner::record(const Pass& pass, double milliseconds) {
@@ -44,6 +46,12 @@ std::optional<Pass> PassPlanner::next_pass(const PictureGoal& goal, const Pass& 
     if (before.completes(goal)) return std::nullopt;
     Pass pass{goal.width, goal.height};
     if (goal.continuous) return pass;
+    // Where the full size is a long wait, the picture sharpens in steps that are cheap beside it.
+    const int doubled = 2 * before.height;
+    if (2 * doubled <= goal.height && ms_per_ray_ && *ms_per_ray_ * pixels(goal) > long_wait_ms) {
+        const double reduction = static_cast<double>(goal.height) / doubled;
+        return Pass{reduced(goal.width, reduction), doubled};
+    }
 
     pass.keep_samples = goal.rays_at_rest > 1;
     pass.first_sample = before.keep_samples ? before.rays() : 0;

@@ -57,10 +57,9 @@ void set_colours(ImGuiStyle& style) {
     set(colour::field, {ImGuiCol_FrameBg, ImGuiCol_Button});
     set(colour::hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
                           ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrabHovered});
-    set(colour::selected, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg,
-                           ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+    set(colour::selected, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg});
     set(colour::accent, {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram});
-    set(colour::clear, {ImGuiCol_ScrollbarBg, ImGuiCol_ChildBg});
+    set(colour::clear, {ImGuiCol_ScrollbarBg, ImGuiCol_ChildBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
     set(IM_COL32(0, 0, 0, 140), {ImGuiCol_ModalWindowDimBg});
 }
 
@@ -77,6 +76,7 @@ void apply_theme(float content_scale, float pixel_ratio) {
     style.WindowMinSize = {4, 4};
     style.FrameRounding = style.GrabRounding = style.ChildRounding = 4;
     style.PopupRounding = 6;
+    style.GrabMinSize = 1;
     style.ScrollbarSize = 10;
     style.DisabledAlpha = 0.4F;
     style.ScaleAllSizes(content_scale / pixel_ratio);

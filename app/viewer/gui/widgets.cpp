@@ -54,11 +54,38 @@ bool read_number(std::optional<std::string> typed, Number& value) {
     return true;
 }
 
-ImGuiSliderFlags slider_flags(bool logarithmic) {
-    return ImGuiSliderFlags_AlwaysClamp | (logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
-}
+/// ImGui's slider, with a bar in place of the knob, which would hide the number.
+template <typename Number>
+bool bar_slider(const char* label, ImGuiDataType type, Number& value, Number low, Number high, const char* format,
+                bool logarithmic, std::string_view tip) {
+    const auto place = [&](Number number) {
+        return logarithmic ? std::log(static_cast<double>(number)) : static_cast<double>(number);
+    };
+    const double fraction = (place(value) - place(low)) / (place(high) - place(low));
+    row_label(label, tip);
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 end{corner.x + shared_width(1), corner.y + ImGui::GetFrameHeight()};
+    const float filled = std::lerp(corner.x, end.x, fraction > 0 ? static_cast<float>(std::min(fraction, 1.0)) : 0);
+    const float rounding = ImGui::GetStyle().FrameRounding;
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled(corner, end, colour::field, rounding);
+    list.PushClipRect(corner, {filled, end.y}, true);
+    list.AddRectFilled(corner, end, colour::filled, rounding);
+    list.PopClipRect();
 
-std::string slider_tip(std::string_view tip) { return fmt::format("{}\nCtrl+click to type a value.", tip); }
+    constexpr ImU32 lit = IM_COL32(255, 255, 255, 16);
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, colour::clear);
+    ImGui::PushStyleColor(ImGuiCol_FrameBgHovered, lit);
+    ImGui::PushStyleColor(ImGuiCol_FrameBgActive, lit);
+    const ImGuiSliderFlags flags = ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat |
+                                   (logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+    Number edited = value;
+    const bool changed = ImGui::SliderScalar(hidden_label(label).c_str(), type, &edited, &low, &high, format, flags) &&
+                         std::isfinite(static_cast<double>(edited));
+    ImGui::PopStyleColor(3);
+    if (changed) value = edited;
+    return finish_control(label, fmt::format("{}\nCtrl+click to type a value.", tip), changed);
+}
 
 }  // namespace
 
@@ -267,24 +294,13 @@ std::optional<std::size_t> choice(const char* label, std::span<const std::string
 
 bool slider(const char* label, double& value, const SliderRange& range, std::string_view tip) {
     constexpr double largest = 1e300;  // ImGui asserts that a range can be doubled.
-    const double low = std::clamp(range.low, -largest, largest);
-    const double high = std::clamp(range.high, -largest, largest);
-    double edited = value;
-    row_label(label, tip);
-    const bool changed =
-        ImGui::SliderScalar(hidden_label(label).c_str(), ImGuiDataType_Double, &edited, &low, &high, range.format,
-                            slider_flags(range.logarithmic) | ImGuiSliderFlags_NoRoundToFormat) &&
-        std::isfinite(edited);
-    if (changed) value = edited;
-    return finish_control(label, slider_tip(tip), changed);
+    return bar_slider(label, ImGuiDataType_Double, value, std::clamp(range.low, -largest, largest),
+                      std::clamp(range.high, -largest, largest), range.format, range.logarithmic, tip);
 }
 
 bool slider(const char* label, std::int64_t& value, std::int64_t low, std::int64_t high, std::string_view tip,
             bool logarithmic) {
-    row_label(label, tip);
-    return finish_control(label, slider_tip(tip),
-                          ImGui::SliderScalar(hidden_label(label).c_str(), ImGuiDataType_S64, &value, &low, &high,
-                                              nullptr, slider_flags(logarithmic)));
+    return bar_slider(label, ImGuiDataType_S64, value, low, high, nullptr, logarithmic, tip);
 }
 
 bool number_field(const char* name, double& value, float width, int digits) {

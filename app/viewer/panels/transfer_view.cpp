@@ -84,7 +84,7 @@ void TransferView::draw(const Layer& layer) {
     list.AddRectFilled(corner, {corner.x + width, base}, colour::bar, em(0.25F), ImDrawFlags_RoundCornersTop);
     const float bar_width = width / static_cast<float>(std::max<std::size_t>(histogram_.heights.size(), 1));
     for (float left = corner.x; const float height : histogram_.heights) {
-        list.AddRectFilled({left, std::lerp(base, top, height)}, {left + bar_width, base}, colour::hovered);
+        list.AddRectFilled({left, std::lerp(base, top, height)}, {left + bar_width, base}, IM_COL32(70, 79, 96, 255));
         left += bar_width;
     }
 
@@ -93,7 +93,7 @@ void TransferView::draw(const Layer& layer) {
         const float x = corner.x + static_cast<float>(column);
         const glm::dvec4 look = layer.transfer.at(value_at(static_cast<float>(column) + 0.5F));
         const float y = std::lerp(base, top, static_cast<float>(look.a / ceiling));
-        list.AddRectFilled({x, y}, {x + 1, base}, packed(look, 0.35F));
+        list.AddRectFilled({x, y}, {x + 1, base}, packed(look, 0.2F));
         list.AddRectFilled({x, base}, {x + 1, bottom}, packed(look, 1));
         list.PathLineTo({x, y});
     }
