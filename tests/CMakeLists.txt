@@ -22,7 +22,11 @@ endfunction()
 
 raylume_tests(scene raylume_scene)
 
-raylume_tests(io raylume_io)
+pkg_check_modules(encoders REQUIRED IMPORTED_TARGET charls libopenjp2 libtiff-4 blosc libzstd)
+raylume_tests(io raylume_io PkgConfig::encoders)
+add_dependencies(io_tests raylume_imaging)
+# The imaging module exports only its readers.
+target_sources(io_tests PRIVATE ${PROJECT_SOURCE_DIR}/io/zarr/chunk_cache.cpp)
 
 raylume_tests(render raylume_api)
 

@@ -54,9 +54,7 @@ std::optional<StoredVoxels> as_one_array(const TiffFile& file, std::span<const P
     StorageOrder order{{AxisRole::x, first.format.width}, {AxisRole::y, first.format.height}};
     order.insert(first.planar ? order.end() : order.begin(), {AxisRole::channel, first.format.samples});
     order.insert(order.end(), axes.begin(), axes.end());
-    return StoredVoxels{.files = {{file.path(), *first.raw_offset}},
-                        .order = order,
-                        .byte_order = TIFFIsBigEndian(file.handle()) != 0 ? std::endian::big : std::endian::little};
+    return StoredVoxels{.files = {{file.path(), *first.raw_offset}}, .order = order, .byte_order = file.byte_order()};
 }
 
 /// The pages of the volume itself, all of one size.
@@ -82,8 +80,8 @@ PlaneSet describe_pages(TiffFile& file, bool among_slices, const Progress& progr
     std::vector<std::string> notes;
     std::optional<StorageOrder> axes = imagej ? imagej->page_axes() : page_axes_from_shape(description, model, notes);
     const std::int64_t stated = axes ? page_count(*axes) : 0;
-    // Past 4 GiB, ImageJ lists only the first page, and the others follow its data.
-    bool unlisted = stated > 1 && pages.size() == 1 && model.raw_offset;
+    // Past 4 GiB, ImageJ lists only the first page, ahead of its data, and the others follow that.
+    bool unlisted = stated > 1 && pages.size() == 1 && model.raw_offset > model.directory;
     if (unlisted && (among_slices || !imagej)) {
         const std::uint64_t room = std::filesystem::file_size(file.path()) - *model.raw_offset;
         unlisted = room / model.format.bytes() >= static_cast<std::uint64_t>(stated);

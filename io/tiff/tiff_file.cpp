@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdio>
 
+#include "io/bulk/byte_order.h"
+#include "io/bulk/input_file.h"
 #include "scene/error.h"
 
 namespace raylume::tiff {
@@ -11,8 +13,18 @@ namespace {
 int keep_complaint(TIFF* /*file*/, void* complaint, const char* /*function*/, const char* format, va_list arguments) {
     std::array<char, 256> text{};
     std::vsnprintf(text.data(), text.size(), format, arguments);
-    if (complaint != nullptr) *static_cast<std::string*>(complaint) = text.data();
+    *static_cast<std::string*>(complaint) = text.data();
     return 1;  // Keeps it from the global handler, which prints.
+}
+
+/// libtiff only warns of a tag whose value lies past the end. OME-XML often comes last, and the pages need it.
+int note_lost_description(TIFF* file, void* lost, const char* function, const char* format, va_list arguments) {
+    std::string warning;
+    keep_complaint(file, &warning, function, format, arguments);
+    if (warning.starts_with("IO error") && warning.find("ImageDescription") != std::string::npos) {
+        *static_cast<bool*>(lost) = true;
+    }
+    return 1;
 }
 
 }  // namespace
@@ -24,10 +36,11 @@ TiffFile::TiffFile(std::filesystem::path path, std::uint64_t directory) : path_(
                                                                                    &TIFFOpenOptionsFree);
     if (!options) throw std::bad_alloc();
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_complaint, &complaint_);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_complaint, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), note_lost_description, &description_lost_);
     // m: mapped pages would count as memory in use. c: keep long strips whole. h: do not read the first page.
     handle_.reset(TIFFOpenExt(path_.c_str(), directory == 0 ? "rmc" : "rmch", options.get()));
     if (!handle_) fail("it is not a TIFF file, or is truncated or damaged");
+    if (description_lost_) fail("the file is truncated: its description is cut off");
     if (directory != 0) go_to(directory);
 }
 
@@ -35,8 +48,24 @@ void TiffFile::go_to(std::uint64_t directory) {
     if (TIFFSetSubDirectory(handle(), directory) == 0) fail("a page is damaged");
 }
 
+/// libtiff takes a link to the next page that is cut off for the end of the list.
+void TiffFile::check_link_is_whole() const {
+    const InputFile file(path_);
+    const std::uint64_t start = TIFFCurrentDirOffset(handle());
+    const auto entries = [&](auto count) -> std::uint64_t {
+        file.read(start, std::as_writable_bytes(std::span(&count, 1)));
+        return to_native(count, byte_order());
+    };
+    const std::uint64_t length =
+        TIFFIsBigTIFF(handle()) != 0 ? 8 + 20 * entries(std::uint64_t{}) + 8 : 2 + 12 * entries(std::uint16_t{}) + 4;
+    if (start + length > file.size()) fail("the list of pages is truncated");
+}
+
 bool TiffFile::next_page() {
-    if (TIFFLastDirectory(handle()) != 0) return false;
+    if (TIFFLastDirectory(handle()) != 0) {
+        check_link_is_whole();
+        return false;
+    }
     if (TIFFReadDirectory(handle()) == 0) fail("the list of pages is truncated or damaged");
     return true;
 }

@@ -1,6 +1,7 @@
 #pragma once
 #include <tiffio.h>
 
+#include <bit>
 #include <filesystem>
 #include <memory>
 #include <span>
@@ -19,6 +20,9 @@ public:
 
     [[nodiscard]] TIFF* handle() const { return handle_.get(); }
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    [[nodiscard]] std::endian byte_order() const {
+        return TIFFIsBigEndian(handle()) != 0 ? std::endian::big : std::endian::little;
+    }
 
     void go_to(std::uint64_t directory);
 
@@ -40,8 +44,11 @@ public:
     [[noreturn]] void fail(const std::string& cause) const;
 
 private:
+    void check_link_is_whole() const;
+
     std::filesystem::path path_;
     std::string complaint_;
+    bool description_lost_ = false;
     std::unique_ptr<TIFF, decltype(&TIFFClose)> handle_{nullptr, &TIFFClose};
 };
 
