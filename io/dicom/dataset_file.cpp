@@ -47,6 +47,15 @@ private:
     bool too_deep_ = false;
 };
 
+/// The element in which parsing failed has the length that it claimed, but not the value.
+void drop_unfinished_element(DcmItem& data) {
+    for (DcmObject* each = data.nextInContainer(nullptr); each != nullptr; each = data.nextInContainer(each)) {
+        if (each->transferState() == ERW_ready) continue;
+        delete data.remove(each);
+        return;
+    }
+}
+
 }  // namespace
 
 struct DatasetFile::Parser {
@@ -66,6 +75,7 @@ DatasetFile::DatasetFile(const std::filesystem::path& path) {
     // Float Pixel Data is the first of the three tags that can hold pixels.
     const OFCondition status =
         file.readUntilTag(stream, EXS_Unknown, EGL_noChange, longest_loaded_value, DCM_FloatPixelData);
+    if (status.bad()) drop_unfinished_element(*file.getDataset());
     file.transferEnd();
     if (stream.too_deep()) {
         fault_ = "its sequences are nested too deeply";
