@@ -3,7 +3,7 @@
 
 namespace raylume::gl {
 
-/// An OpenGL context of version 4.3 or later, for which GLAD is loaded.
+/// An OpenGL context of version 4.3 or later, for which GLAD is loaded. Use it from one thread.
 class Context {
 public:
     Context() = default;
@@ -14,9 +14,6 @@ public:
     /// Calls `work` with the context current, and waits for it. Calls may nest.
     virtual void run(const std::function<void()>& work) = 0;
 
-    /// Lets another thread be the next to call run().
-    virtual void release() = 0;
-
     [[nodiscard]] virtual bool shares_with_window() const = 0;
 };
 
@@ -24,7 +21,6 @@ public:
 class WindowContext final : public Context {
 public:
     void run(const std::function<void()>& work) override { work(); }
-    void release() override {}
     [[nodiscard]] bool shares_with_window() const override { return true; }
 };
 

@@ -22,7 +22,6 @@ std::vector<StartedDevice> start_devices(const auto& wanted, std::vector<std::st
         try {
             StartedDevice device{make_egl_context(devices[index])};
             device.context->run([&] { device.info = describe_driver(); });
-            device.context->release();
             device.info.index = index;
             started.push_back(std::move(device));
         } catch (const DeviceError& error) {

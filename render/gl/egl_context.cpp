@@ -102,8 +102,20 @@ EGLContext create_context(EGLDisplay display) {
     fail("creating an OpenGL 4.3 context");
 }
 
-/// The context that run() left current on this thread. Another of ours may take its place.
-thread_local EGLContext left_current = EGL_NO_CONTEXT;
+/// The context that run() left current on this thread and is not using. Another of ours may take its place.
+thread_local EGLContext idle_context = EGL_NO_CONTEXT;
+
+/// While it lives, no context of this thread is idle.
+class InUse {
+public:
+    explicit InUse(EGLContext idle_afterwards) : idle_afterwards_(idle_afterwards) { idle_context = EGL_NO_CONTEXT; }
+    InUse(const InUse&) = delete;
+    InUse& operator=(const InUse&) = delete;
+    ~InUse() { idle_context = idle_afterwards_; }
+
+private:
+    EGLContext idle_afterwards_;
+};
 
 class EglContext final : public Context {
 public:
@@ -121,18 +133,14 @@ public:
     /// The context stays current afterwards, since a switch can take as long as a frame.
     void run(const std::function<void()>& work) override {
         EGLContext current = egl().current_context();
-        if (current == context_ || ((current == EGL_NO_CONTEXT || current == left_current) && bind())) {
+        const bool thread_is_free = current == EGL_NO_CONTEXT || current == idle_context;
+        if (current == context_ || (thread_is_free && bind())) {
+            const InUse in_use(thread_is_free ? context_ : EGL_NO_CONTEXT);
             work();
         } else {
-            // This thread has the window's context: an EGL one, or a GLX one that made bind() fail.
+            // This thread has another context: an EGL one, or a GLX one that made bind() fail.
             std::async(std::launch::async, [&] { run_and_release(work); }).get();
         }
-    }
-
-    void release() override {
-        if (egl().current_context() != context_) return;
-        egl().make_current(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-        left_current = EGL_NO_CONTEXT;
     }
 
     [[nodiscard]] bool shares_with_window() const override { return false; }
@@ -140,20 +148,21 @@ public:
 private:
     bool bind() {
         egl().bind_api(EGL_OPENGL_API);
-        if (egl().make_current(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_FALSE) return false;
-        left_current = context_;
-        return true;
+        return egl().make_current(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE;
+    }
+
+    void release() {
+        if (egl().current_context() != context_) return;
+        egl().make_current(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        idle_context = EGL_NO_CONTEXT;
     }
 
     void run_and_release(const std::function<void()>& work) {
         if (!bind()) fail("making the OpenGL context current");
-        try {
-            work();
-        } catch (...) {
-            release();
-            throw;
-        }
+        std::packaged_task<void()> task(work);
+        task();
         release();
+        task.get_future().get();
     }
 
     EGLDisplay display_;

@@ -34,7 +34,6 @@ GlDevice::GlDevice(std::unique_ptr<Context> context, DeviceInfo info)
         tally_.emplace(*context_, sizeof(Tally), "allocating the count of fetches", GL_DYNAMIC_COPY);
     });
     set_spheres({});
-    context_->release();  // A device may be opened on one thread and draw on another.
 }
 
 MemoryUse GlDevice::memory_use() const {
