@@ -40,7 +40,7 @@ __global__ void __launch_bounds__(block_threads, blocks_at_once(program))
     const int y = blockIdx.y * block_height + place.y + frame.first_row;
     if (x >= frame.width || y >= frame.end_row) return;
 
-    // The voxels alone keep the texture units busy in these loops, and a filtered transfer texel costs more than one.
+    // These read the transfer function at every step.
     constexpr bool transfer_from_pairs = program >= PROGRAM_DVR && program <= PROGRAM_DVR_CACHED;
     rays::Resources resources{frame, bindings, transfer_from_pairs};
     glm::vec3 colour = rays::Code<program, counting>::pixel_colour(resources, x, y);

@@ -1,6 +1,6 @@
 #include "cuda/cuda_volume.h"
 
-#include <glm/gtc/packing.hpp>
+#include <cmath>
 #include <utility>
 
 namespace raylume::cuda {
@@ -57,13 +57,9 @@ void CudaVolume::build_ranges(const rays::Frame& frame) {
 
 void CudaVolume::upload_tables(const TransferTables& tables) {
     transfer_entries_ = tables.texture.size();
+    const std::vector<std::uint64_t> pairs = half_float_pairs(tables);
     std::vector<std::uint64_t> texels(transfer_entries_);
-    std::vector<std::uint64_t> pairs(2 * transfer_entries_);
-    for (std::size_t i = 0; i < transfer_entries_; ++i) {
-        const glm::vec4& next = tables.texture[std::min(i + 1, transfer_entries_ - 1)];
-        pairs[2 * i] = texels[i] = glm::packHalf4x16(tables.texture[i]);
-        pairs[2 * i + 1] = glm::packHalf4x16(next - glm::unpackHalf4x16(texels[i]));
-    }
+    for (std::size_t i = 0; i < texels.size(); ++i) texels[i] = pairs[2 * i];
     if (bytes_of(transfer_) != texels.size() * sizeof texels[0]) {
         transfer_.emplace(cudaChannelFormatDesc{16, 16, 16, 16, cudaChannelFormatKindFloat},
                           Extent{std::ssize(texels), 1, 0}, cudaFilterModeLinear, "allocating the transfer texture");

@@ -14,7 +14,7 @@ inline constexpr int most_constant_spheres = 4000;
 struct LayerView {
     cudaTextureObject_t voxels = 0;
     cudaTextureObject_t transfer = 0;
-    const uint4* transfer_pairs = nullptr;  ///< Each entry of the texture and its difference to the next, in halves.
+    const uint4* transfer_pairs = nullptr;  ///< See half_float_pairs().
     float last_transfer_entry = 0;
     const float4* tables = nullptr;
     const std::uint8_t* guide = nullptr;

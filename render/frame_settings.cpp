@@ -105,6 +105,8 @@ rays::LayerFrame layer_settings(const Layer& layer, Mode mode, const SceneSpace&
     settings.asked_step = narrowed(layer.step * settings.spacing);
     const double contrast = layer.shading ? layer.material.diffuse + layer.material.specular : 0;
     settings.shading_risk = narrowed(shading_roughness * contrast * contrast);
+    // The cache's rounding averages out over many faint steps, but would show in one that dominates its pixel.
+    settings.cached_below = narrowed(0.4 * layer.step * layer.step);
     const bool extreme = mode == Mode::mip || mode == Mode::minip;
     const double change = mode == Mode::dvr ? extinction * info.smallest_spacing() : tables.steepest;
     const double risk = change * std::max(layer.brightness, 1.0) / (extreme ? extreme_tolerance : step_tolerance);

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <glm/common.hpp>
+#include <glm/gtc/packing.hpp>
 
 #include "render/frame.h"
 
@@ -212,6 +213,17 @@ TransferTables make_transfer_tables(const TransferFunction& function, const Texe
     sampler.fill_texture();
     sampler.fill_tables();
     return result;
+}
+
+std::vector<std::uint64_t> half_float_pairs(const TransferTables& tables) {
+    const std::vector<glm::vec4>& entries = tables.texture;
+    std::vector<std::uint64_t> pairs(2 * entries.size());
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        const glm::vec4& next = entries[std::min(i + 1, entries.size() - 1)];
+        pairs[2 * i] = glm::packHalf4x16(entries[i]);
+        pairs[2 * i + 1] = glm::packHalf4x16(next - glm::unpackHalf4x16(pairs[2 * i]));
+    }
+    return pairs;
 }
 
 }  // namespace raylume

@@ -27,4 +27,8 @@ struct TransferTables {
 /// Holds extinction in dvr mode, and opacity otherwise.
 TransferTables make_transfer_tables(const TransferFunction& function, const TexelMeaning& meaning, Mode mode);
 
+/// Each entry of the texture as four half floats, then its difference to the next as four more. One load of these
+/// and a blend by hand are quicker than a filtered fetch, since the voxels keep a GPU's texture units busy.
+std::vector<std::uint64_t> half_float_pairs(const TransferTables& tables);
+
 }  // namespace raylume

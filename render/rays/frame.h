@@ -82,6 +82,11 @@ STRUCT(LayerFrame) {
     int cells_y;
     int cells_z;
     int kind;
+
+    float cached_below;  // The most that a step may weigh in its pixel and still be shaded from the gradient cache.
+    float padding_a;
+    float padding_b;
+    float padding_c;
 };
 
 STRUCT(Frame) {
