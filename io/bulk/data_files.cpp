@@ -13,7 +13,7 @@ namespace raylume {
 namespace fs = std::filesystem;
 
 std::optional<fs::path> find_beside(const fs::path& header, std::string_view name) {
-    const fs::path exact = header.parent_path() / name;
+    fs::path exact = header.parent_path() / name;
     std::error_code failure;
     if (fs::exists(exact, failure)) return exact;
     const std::string wanted = header_text::lower(exact.filename().string());

@@ -34,13 +34,14 @@ std::size_t TextReader::length_until(Predicate stop) {
 }
 
 std::optional<std::string_view> TextReader::line() {
-    const std::size_t length = length_until([](char letter) { return letter == '\n'; });
+    const std::size_t length = length_until([](char letter) { return letter == '\n' || letter == '\r'; });
+    if (next_ + length + 1 == buffer_.size()) refill();  // To see whether LF follows CR.
     if (next_ == buffer_.size()) return std::nullopt;
     check_header_length(line_bytes_ += length + 1);
-    std::string_view text = std::string_view(buffer_).substr(next_, length);
-    next_ = std::min(next_ + length + 1, buffer_.size());
+    const std::string_view rest = std::string_view(buffer_).substr(next_);
+    next_ += std::min(length + (rest.substr(length).starts_with("\r\n") ? 2 : 1), rest.size());
+    std::string_view text = rest.substr(0, length);
     if (text.starts_with(header_text::byte_order_mark)) text.remove_prefix(header_text::byte_order_mark.size());
-    if (text.ends_with('\r')) text.remove_suffix(1);
     return text;
 }
 

@@ -135,7 +135,8 @@ std::vector<std::filesystem::path> several_files(std::string_view field, const s
             numbers.insert(numbers.begin(),
                            std::clamp<std::int64_t>(*to_integer(words[last_word]), INT32_MIN, INT32_MAX));
         }
-        const std::string_view pattern(field.data(), words[last_word].data() + words[last_word].size());
+        const std::string_view pattern =
+            field.substr(0, static_cast<std::size_t>(&words[last_word].back() - &field.front()) + 1);
         const std::int64_t first = numbers.empty() ? 1 : numbers[0];
         const std::int64_t last = numbers.size() < 2 ? first + order.back().size - 1 : numbers[1];
         files = numbered_files(path, pattern, first, last, numbers.size() < 3 ? 1 : numbers[2]);
@@ -179,7 +180,7 @@ void locate_data(const Fields& fields, const std::filesystem::path& path, TextRe
 bool is_metaimage(const Probe& probe) {
     const std::string text = probe.text();
     if (text.find('\0') < text.find("ndims")) return false;
-    return std::ranges::any_of(split(text, "\n"),
+    return std::ranges::any_of(split(text, "\r\n"),
                                [](std::string_view line) { return trim(line.substr(0, line.find('='))) == "ndims"; });
 }
 

@@ -84,7 +84,8 @@ std::vector<DataFile> data_files_of(const NrrdHeader& header, const std::filesys
     if (!header.listed_files().empty()) {
         for (const std::string& name : header.listed_files()) files.push_back({path.parent_path() / name});
     } else if (words.size() - numbers >= 3 && field->find('%') != std::string_view::npos) {
-        const std::string_view pattern = trim({field->data(), words[numbers].data()});
+        const std::string_view pattern =
+            trim(field->substr(0, static_cast<std::size_t>(words[numbers].data() - field->data())));
         for (auto& file : numbered_files(path, pattern, number(numbers), number(numbers + 1), number(numbers + 2))) {
             files.push_back({std::move(file)});
         }

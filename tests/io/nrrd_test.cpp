@@ -201,6 +201,7 @@ TEST_F(Nrrd, JoinsListsOfFiles) {
 TEST_F(Nrrd, ToleratesHowEditorsSaveAHeader) {
     folder.write("DATA.RAW", bytes);
     const std::string header = basics(volume, "raw") + "\nSpacings:\t1  2 3 \ndata file: data.raw\n";
+    EXPECT_TRUE(same_voxels(read_detached(replaced(header, "\n", "\r")), volume));
     const Source got =
         read_detached("\xEF\xBB\xBF" + replaced(replaced(header, "\n", "\r\n"), "int16", "Signed Short"));
     EXPECT_TRUE(same_voxels(got, volume));
