@@ -9,9 +9,5 @@ target_compile_definitions(raylume PRIVATE RAYLUME_VERSION="${PROJECT_VERSION}")
 # Parsing runs once and is large, so optimising it would only slow the build.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
-file(GLOB viewer CONFIGURE_DEPENDS viewer/CMakeLists.txt)
-if(viewer)
-    add_subdirectory(viewer)
-    target_link_libraries(raylume PRIVATE raylume_viewer)
-    target_compile_definitions(raylume PRIVATE RAYLUME_WITH_VIEWER)
-endif()
+add_subdirectory(viewer)
+target_link_libraries(raylume PRIVATE raylume_viewer)

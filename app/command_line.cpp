@@ -116,11 +116,6 @@ Options& on_chosen(CLI::App& app, Command& command, int (*run)(const Options&)) 
     return *options;
 }
 
-#ifndef RAYLUME_WITH_VIEWER
-int no_viewer(const ViewerOptions& /*options*/) { throw Error("this build has no viewer"); }
-#define run_viewer no_viewer
-#endif
-
 void add_viewer(CLI::App& app, Command& command) {
     ViewerOptions& options = on_chosen(app, command, run_viewer);
     add_inputs(app, options.inputs);

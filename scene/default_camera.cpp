@@ -52,8 +52,10 @@ Camera view_of(const VolumeInfo& info) {
     }
     const glm::dvec3 lengths = info.spacing() * glm::dvec3(info.size[0], info.size[1], info.size[2]);
     const bool slab = lengths.z < greatest_slab_ratio * std::min(lengths.x, lengths.y);
+    // A microscope resolves least along z, so a short stack is best seen from above however thick its slices are.
+    const bool short_stack = 2 * info.size[2] <= std::min(info.size[0], info.size[1]);
+    if (!info.anatomical && (slab || short_stack)) return turned_a_little(facing(info, 2));
     if (!slab) return turned_a_little({});
-    if (!info.anatomical) return turned_a_little(facing(info, 2));
     const bool axial = std::abs(glm::normalize(glm::dvec3(info.index_to_world[2])).z) > std::sqrt(0.5);
     return axial ? turned_a_little({}, slab_rise_degrees) : turned_a_little(facing(info, 2));
 }

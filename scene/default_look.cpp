@@ -86,6 +86,7 @@ bool is_ct_with_bone(const Layer& layer, const ValueSample& sample) {
 
 /// Brightness in proportion to the value, as in a photograph.
 Points picture_points(const Layer& layer, const ValueSample& sample, Mode mode) {
+    constexpr double fat = -100;  // In Hounsfield units.
     const bool flat = flat_axis(layer.voxels->info()).has_value();
     const glm::dvec3 colour = channel_colour(layer).value_or(white);
     const auto ramp = [&](double low, double high) { return Points{{low, colour, 0}, {high, colour, 1}}; };
@@ -95,11 +96,10 @@ Points picture_points(const Layer& layer, const ValueSample& sample, Mode mode) 
 
     // Colour voxels bring their own brightness.
     if (layer.kind == VolumeKind::rgb) return flat ? Points{{darkest, colour, 1}} : ramp(darkest, levels.threshold);
-    if (flat) return ramp(darkest, levels.peak);
+    if (flat) return looks_like_ct(sample) ? ramp(fat - 100, 400) : ramp(darkest, levels.peak);
     if (mode == Mode::minip) return ramp(darkest, levels.object);
     const ValueSample objects = trimmed.within(levels.threshold, trimmed.max());
     if (mode == Mode::mip) {
-        constexpr double fat = -100;
         const double brightest = objects.quantile(0.999);
         if (is_ct_with_bone(layer, sample) && brightest > 0) return ramp(fat, brightest);
         return ramp(levels.background, brightest);
@@ -132,9 +132,9 @@ Points solid_points(const ValueLevels& levels, const Ramp& ramp) {
 /// Stained structures glow in their channel's colour, and other channels show through them.
 Points glowing_points(const ValueLevels& levels, const glm::dvec3& colour) {
     return {{std::lerp(levels.background, levels.threshold, 0.6), colour * 0.3, 0},
-            {levels.threshold, colour * 0.55, 0.02},
-            {levels.object, colour * 0.9, 0.08},
-            {levels.peak, glm::mix(colour, white, 0.35), 0.5}};
+            {levels.threshold, colour * 0.6, 0.008},
+            {levels.object, colour * 0.95, 0.03},
+            {levels.peak, glm::mix(colour, white, 0.4), 0.25}};
 }
 
 /// Sets the points and the shading of a layer that holds at least two values and is seen as a solid.

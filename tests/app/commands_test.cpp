@@ -85,6 +85,8 @@ TEST_F(Commands, RefuseWrongUsage) {
     EXPECT_EQ(file_count(), 0);
 }
 
+TEST_F(Commands, TheViewerPointsToRenderWhenThereIsNoDisplay) { expect_failure({"builtin:spheres"}, 1, "render"); }
+
 TEST_F(Commands, RenderDrawsTheSceneTheRightWayUp) {
     folder.write("[a,b].json", R"({"version": 1, "background": [0, 0.2, 0.4], "typo": 1,
         "camera": {"position": [0, -100, 0], "target": [0, 0, 0], "height": 32},

@@ -200,6 +200,12 @@ TEST(DefaultCamera, SeesAPatientFromTheFrontWithTheHeadUp) {
     }
 }
 
+TEST(DefaultCamera, SeesAShortStackOfThickSlicesFromItsFace) {
+    VolumeInfo info{.size = {100, 100, 30}};
+    info.index_to_world[2].z = 4;
+    EXPECT_LT(default_camera(scene_of(info), 1).inverse_view()[2].z, -0.8);
+}
+
 TEST(DefaultCamera, SeesOneSliceFaceOnWithItsFirstRowAtTheTop) {
     const Camera camera = default_camera(scene_of({.size = {200, 100, 1}}), 1);
     EXPECT_DOUBLE_EQ(camera.inverse_view()[0].x, 1);
