@@ -130,11 +130,13 @@ Points solid_points(const ValueLevels& levels, const Ramp& ramp) {
 }
 
 /// Stained structures glow in their channel's colour, and other channels show through them.
-Points glowing_points(const ValueLevels& levels, const glm::dvec3& colour) {
+Points glowing_points(const ValueLevels& levels, const ValueSample& sample, const glm::dvec3& colour) {
+    // The more of the volume a channel fills, the thinner it must be.
+    const double density = std::clamp(0.035 / sample.share(levels.threshold, sample.max()), 0.2, 1.0);
     return {{std::lerp(levels.background, levels.threshold, 0.6), colour * 0.3, 0},
-            {levels.threshold, colour * 0.6, 0.008},
-            {levels.object, colour * 0.95, 0.03},
-            {levels.peak, glm::mix(colour, white, 0.4), 0.25}};
+            {levels.threshold, colour * 0.6, 0.008 * density},
+            {levels.object, colour * 0.95, 0.04 * density},
+            {levels.peak, glm::mix(colour, white, 0.4), 0.25 * density}};
 }
 
 /// Sets the points and the shading of a layer that holds at least two values and is seen as a solid.
@@ -153,8 +155,8 @@ void choose_volume_look(Layer& layer, const ValueSample& sample, Progress& progr
     } else {
         const ValueLevels levels =
             find_levels(sample, info.anatomical, colour ? ValueSample() : sample_edges(layer, progress));
-        points =
-            colour ? glowing_points(levels, *colour) : solid_points(levels, info.anatomical ? flesh : sea_and_sand);
+        points = colour ? glowing_points(levels, sample, *colour)
+                        : solid_points(levels, info.anatomical ? flesh : sea_and_sand);
         layer.shading = !colour;
         if (levels.peak < levels.background) std::ranges::reverse(points);
     }
