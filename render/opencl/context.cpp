@@ -14,6 +14,10 @@ constexpr std::int64_t longest_buffer_axis = 1 << 20;
 
 double mebibytes(std::uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); }
 
+std::string platform_version(const cl::Device& device) {
+    return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_VERSION>();
+}
+
 cl::NDRange range_of(const Size3& size) { return {size[0], size[1], size[2]}; }
 
 }  // namespace
@@ -42,6 +46,7 @@ Context::Context(FoundDevice found, const Settings& settings)
       device_(std::move(found.device)),
       context_(device_),
       queue_(context_, device_, CL_QUEUE_PROFILING_ENABLE),
+      driver_(fmt::format("{}\n{}\n{}", info_.platform, platform_version(device_), info_.driver)),
       cache_(settings.cache),
       largest_allocation_(device_.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()),
       uses_images_(settings.allow_images && has_volume_images()),
@@ -93,10 +98,7 @@ std::optional<cl::Program> Context::restore(const std::string& binary, const std
 }
 
 cl::Program Context::build(const std::string& source, const std::string& options) const {
-    const cl::Platform platform(device_.getInfo<CL_DEVICE_PLATFORM>());
-    const std::string driver =
-        fmt::format("{}\n{}\n{}", info_.platform, platform.getInfo<CL_PLATFORM_VERSION>(), info_.driver);
-    const ProgramKey key{.device = info_.name, .driver = driver, .options = options, .source = source};
+    const ProgramKey key = cache_key(source, options);
     if (const std::optional<std::string> binary = cache_.load(key)) {
         if (const std::optional<cl::Program> program = restore(*binary, options)) return *program;
     }

@@ -72,6 +72,11 @@ public:
     [[nodiscard]] cl::Buffer allocate(std::uint64_t bytes, std::string_view what,
                                       cl_mem_flags flags = CL_MEM_READ_WRITE) const;
 
+    /// Refers to both arguments.
+    [[nodiscard]] ProgramKey cache_key(std::string_view source, std::string_view options) const {
+        return {.device = info_.name, .driver = driver_, .options = options, .source = source};
+    }
+
     /// From the cache if it has the program and the driver takes it. A failure's message holds the compiler's log.
     [[nodiscard]] cl::Program build(const std::string& source, const std::string& options) const;
 
@@ -83,6 +88,7 @@ private:
     cl::Device device_;
     cl::Context context_;
     cl::CommandQueue queue_;
+    std::string driver_;
     ProgramCache cache_;
     std::uint64_t largest_allocation_;
     bool uses_images_;

@@ -11,7 +11,7 @@ namespace raylume::opencl {
 /// Choices that normally follow from the device, so that one device can run the paths of all.
 struct Settings {
     bool allow_images = true;
-    std::optional<bool> as_gpu;  ///< Native maths, inlining and the gradient cache.
+    std::optional<bool> as_gpu;  ///< Native maths, closely fitted programs and the gradient cache.
     ProgramCache cache = ProgramCache();
 
     /// The defaults, but for RAYLUME_OPENCL_IMAGES=0.

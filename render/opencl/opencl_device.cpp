@@ -95,12 +95,13 @@ std::unique_ptr<Canvas> OpenClDevice::share_canvas(const WindowSurface& /*surfac
 std::unique_ptr<Probes> OpenClDevice::make_probes() { return opencl::make_probes(context_, programs_); }
 
 Variant OpenClDevice::variant_for(const Launch& launch) const {
-    Variant variant{.program = launch.program,
-                    .counting = launch.counting,
-                    .layer_slots = static_cast<int>(std::bit_ceil(launch.volumes.size()))};
-    for (int slot = 0; slot < std::ssize(launch.volumes); ++slot) {
-        variant.voxel_formats |= static_cast<std::uint32_t>(volume_in_slot(launch, slot).format()) << (4 * slot);
+    Variant variant{.program = launch.program, .counting = launch.counting};
+    if (!context_.as_gpu()) {
+        // On a processor, closer fits would gain too little to repay their builds.
+        variant.layer_slots = launch.program == PROGRAM_GENERAL ? MOST_LAYERS : 1;
+        return variant;
     }
+    variant.layer_slots = static_cast<int>(std::bit_ceil(launch.volumes.size()));
     // As an argument the frame travels with the launch, and needs no transfer of its own.
     const bool clips = launch.frame.clip_count > 0 && launch.program != PROGRAM_SPHERES;
     variant.frame_by_value = variant.layer_slots == 1 && !clips &&

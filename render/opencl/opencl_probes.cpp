@@ -116,9 +116,7 @@ public:
             const cl::Buffer settings = buffer_of(frame_bytes(frame, 1));
             const cl::Buffer places = buffer_of(std::as_bytes(positions));
             const cl::Buffer results = context_.allocate(values.size_bytes(), "a test buffer");
-            Kernel& kernel = programs_.call(
-                {.kernels = Variant::Kernels::filter, .voxel_formats = static_cast<std::uint32_t>(layer.format())},
-                "filter");
+            Kernel& kernel = programs_.call({.kernels = Variant::Kernels::filter}, "filter");
             layer.pass_layer(kernel.pass(settings));
             const double milliseconds = time(kernel.pass(places, results, static_cast<cl_uint>(values.size())),
                                              {{values.size(), 1, 1}, {128, 1, 1}});

@@ -27,7 +27,7 @@ OpenClVolume::OpenClVolume(const Context& context, RayPrograms& programs, Texels
       ranges_(context.allocate(range_bytes(), "the cells' ranges")),
       guide_passes_{context.allocate(cells(), "the guide"), context.allocate(cells(), "the guide")} {
     upload_voxels(texels);
-    upload_tables({.texture = {glm::vec4(0)}});  // A kernel needs all its arguments, even those it does not read.
+    upload_tables({.texture = {glm::vec4(0)}});  // Kernels take them from the first pass on.
     upload_frame(frame);
     attempt("measuring the cells", [&] { build_ranges(); });
 }
@@ -50,9 +50,9 @@ void OpenClVolume::upload_tables(const TransferTables& tables) {
     tables_.assign(context_, std::as_bytes(std::span(tables.tables)), "the transfer tables");
     const std::size_t entries = tables.texture.size();
     if (!context_.uses_images()) {
-        std::vector<glm::vec4> counted{glm::vec4(static_cast<float>(entries))};
-        counted.insert(counted.end(), tables.texture.begin(), tables.texture.end());
-        transfer_buffer_.assign(context_, std::as_bytes(std::span(counted)), "the transfer function");
+        std::vector<glm::vec4> headed{glm::vec4(entries, static_cast<int>(format_), 0, 0)};  // See buffers.cl.
+        headed.insert(headed.end(), tables.texture.begin(), tables.texture.end());
+        transfer_buffer_.assign(context_, std::as_bytes(std::span(headed)), "the transfer function");
         return;
     }
     std::vector<std::uint64_t> halves;
@@ -70,7 +70,7 @@ void OpenClVolume::upload_frame(const rays::Frame& frame) {
 }
 
 Kernel& OpenClVolume::begin_pass(Kernels kernels, const char* name, const cl::Buffer& ranges) {
-    Kernel& kernel = programs_.call({.kernels = kernels, .voxel_formats = static_cast<std::uint32_t>(format_)}, name);
+    Kernel& kernel = programs_.call({.kernels = kernels}, name);
     pass_layer(kernel.pass(frame_.get()));
     return kernel.pass(ranges, static_cast<cl_int>(is_float(format_)));
 }

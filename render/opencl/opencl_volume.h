@@ -13,8 +13,6 @@ public:
     void drop_gradients() override { gradients_.reset(); }
     [[nodiscard]] std::uint64_t bytes() const override;
 
-    [[nodiscard]] TexelFormat format() const { return format_; }
-
     /// Passes what LAYER_PARAMETERS in prelude.cl declares.
     void pass_layer(Kernel& kernel) const;
     void pass_gradients(Kernel& kernel) const { kernel.pass(gradients_.value().memory()); }

@@ -59,10 +59,9 @@ cl::Program build(const Context& context, const Variant& variant) {
                     context.uses_images() ? embedded::opencl_images() : embedded::opencl_buffers(),
                     with_vector_literals(ray_source()), source_of(variant.kernels));
     const std::string options = fmt::format(
-        "{} -DPROGRAM={} -DCOUNTING={:d} -DMOST_LAYERS={} -DIMAGES={:d} -DVOXEL_FORMATS={:#x} -DFRAME_BY_VALUE={:d} "
-        "-DFOR_GPU={:d}",
+        "{} -DPROGRAM={} -DCOUNTING={:d} -DMOST_LAYERS={} -DIMAGES={:d} -DFRAME_BY_VALUE={:d} -DFOR_GPU={:d}",
         compiler_options, variant.program, variant.counting, variant.layer_slots, context.uses_images(),
-        variant.voxel_formats, variant.frame_by_value, context.as_gpu());
+        variant.frame_by_value, context.as_gpu());
     return context.build(source, options);
 }
 
@@ -73,8 +72,7 @@ std::span<const std::byte> frame_bytes(const rays::Frame& frame, int layer_slots
         .first(offsetof(rays::Frame, layers) + static_cast<std::size_t>(layer_slots) * sizeof(rays::LayerFrame));
 }
 
-Kernel& RayPrograms::call(Variant variant, const char* name) {
-    if (context_.uses_images()) variant.voxel_formats = 0;
+Kernel& RayPrograms::call(const Variant& variant, const char* name) {
     auto found = built_.find(variant);
     if (found == built_.end()) {
         found = built_.emplace(variant, Built{build(context_, variant)}).first;

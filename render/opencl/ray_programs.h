@@ -13,9 +13,8 @@ struct Variant {
     Kernels kernels = Kernels::cast;
     int program = PROGRAM_GENERAL;
     bool counting = false;
-    int layer_slots = 1;              ///< 1, 2, 4 or 8.
-    std::uint32_t voxel_formats = 0;  ///< Each slot's TexelFormat in four bits. Only buffers need it.
-    bool frame_by_value = false;      ///< Only for frames of one slot and no clip planes.
+    int layer_slots = 1;          ///< 1, 2, 4 or 8.
+    bool frame_by_value = false;  ///< Only for frames of one slot and no clip planes.
 
     auto operator<=>(const Variant&) const = default;
 };
@@ -29,7 +28,7 @@ public:
     explicit RayPrograms(const Context& context) : context_(context) {}
 
     /// Ready for its first argument. `name` must be a literal.
-    Kernel& call(Variant variant, const char* name);
+    Kernel& call(const Variant& variant, const char* name);
 
 private:
     struct Built {

@@ -1,6 +1,7 @@
 // Fetches from plain buffers, filtered here, for devices without the images that images.cl needs.
 
-// TexelFormat. VOXEL_FORMATS holds one for each layer, in four bits.
+// A layer's transfer buffer begins with an element that holds what images know of themselves: the number of entries
+// that follow, and the voxels' TexelFormat.
 #define UNORM8 0
 #define UNORM16 1
 #define FLOAT16 2
@@ -9,7 +10,10 @@
 
 #define ITSELF(buffer, unused) buffer
 
-FN int format_of(int layer) { return (VOXEL_FORMATS >> (MOST_LAYERS == 1 ? 0 : 4 * layer)) & 15; }
+FN int format_of(RESOURCES, int layer) {
+    __global const float4* header = OF_LAYER(ITSELF, transfer, 0);
+    return to_int(header->y);
+}
 
 FN float stored_value(__global const uchar* texels, int format, size_t index) {
     if (format == UNORM8) return texels[index];
@@ -59,7 +63,7 @@ FN Neighbours neighbours_of(vec3 position, vec3 extent) {
 FN float value_at(RESOURCES, int layer, vec3 position) {
     count_fetch(bindings);
     __global const uchar* texels = OF_LAYER(ITSELF, voxels, 0);
-    const int format = format_of(layer);
+    const int format = format_of(resources, layer);
     const Neighbours around = neighbours_of(position, xyz(LAYER.size));
 #define VALUE(i) stored_value(texels, format, i)
     return normalised(TRILINEAR(VALUE), format);
@@ -76,13 +80,13 @@ FN vec3 colour_at(RESOURCES, int layer, vec3 position) {
 FN float texel_at(RESOURCES, int layer, int x, int y, int z) {
     count_fetch(bindings);
     const size_t index = index_in(convert_int3(xyz(LAYER.size)), (int3)(x, y, z));
-    return normalised(stored_value(OF_LAYER(ITSELF, voxels, 0), format_of(layer), index), format_of(layer));
+    const int format = format_of(resources, layer);
+    return normalised(stored_value(OF_LAYER(ITSELF, voxels, 0), format, index), format);
 }
 
 /// Gradients are cached only in images, so no program that runs comes here.
 FN vec3 cached_gradient_at(RESOURCES, vec3 position) { return 0.0f; }
 
-/// The entries follow an element that holds their number.
 FN vec4 transfer_at(RESOURCES, int layer, float x) {
     __global const float4* entries = OF_LAYER(ITSELF, transfer, 0);
     const float last = entries[0].x - 1.0f;

@@ -1,6 +1,6 @@
 // GLSL's names in OpenCL C 1.2. This comes before frame.h.
 //
-// The host defines PROGRAM, COUNTING, MOST_LAYERS (1, 2, 4 or 8), IMAGES, VOXEL_FORMATS, FRAME_BY_VALUE and FOR_GPU.
+// The host defines PROGRAM, COUNTING, MOST_LAYERS (1, 2, 4 or 8), IMAGES, FRAME_BY_VALUE and FOR_GPU.
 // It also rewrites vec4(...) as (vec4)(...), since that would take a variadic macro.
 
 typedef float2 vec2;
