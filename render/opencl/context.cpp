@@ -66,13 +66,12 @@ bool Context::reads(cl_mem_object_type type, const cl::ImageFormat& format) cons
     });
 }
 
-/// Only OpenCL 2 promises images of one channel, and an embedded profile may not filter floats or bind enough.
+/// Only OpenCL 2 promises images of one channel, and an embedded profile need not filter floats.
 bool Context::has_volume_images() const {
     if (device_.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE) return false;
     if (!device_.getInfo<CL_DEVICE_PROFILE>().starts_with("FULL_PROFILE")) return false;
     const auto reads_3d = [&](const GridFormat& format) { return reads(CL_MEM_OBJECT_IMAGE3D, format.image()); };
-    return std::ranges::all_of(voxel_formats, reads_3d) && reads_3d(guide_format) &&
-           reads(CL_MEM_OBJECT_IMAGE2D, {CL_RGBA, CL_HALF_FLOAT});
+    return std::ranges::all_of(voxel_formats, reads_3d);
 }
 
 void Context::check_allocation(std::uint64_t bytes, std::string_view what) const {

@@ -30,14 +30,9 @@ cl::Event Grid::write(const std::byte* texels, const Size3& first, const Size3& 
 }
 
 void Grid::copy_slices(const cl::Buffer& from, std::size_t first, std::size_t count) const {
-    if (context_.uses_images()) {
-        const Size3 size{size_[0], size_[1], count};
-        context_.queue().enqueueCopyBufferToImage(from, image_, 0, Size3{0, 0, first}, size);
-        repeat_lone_slice({}, size);
-    } else {
-        const std::size_t slice = size_[0] * size_[1] * texel_bytes_;
-        context_.queue().enqueueCopyBuffer(from, buffer_, 0, first * slice, count * slice);
-    }
+    const Size3 size{size_[0], size_[1], count};
+    context_.queue().enqueueCopyBufferToImage(from, image_, 0, Size3{0, 0, first}, size);
+    repeat_lone_slice({}, size);
 }
 
 void Grid::repeat_lone_slice(const Size3& first, const Size3& size) const {

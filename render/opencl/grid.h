@@ -17,7 +17,6 @@ inline constexpr std::array<GridFormat, 5> voxel_formats{{{CL_R, CL_UNORM_INT8, 
                                                           {CL_R, CL_HALF_FLOAT, 2},
                                                           {CL_R, CL_FLOAT, 4},
                                                           {CL_RGBA, CL_UNORM_INT8, 4}}};
-inline constexpr GridFormat guide_format{CL_R, CL_UNSIGNED_INT8, 1};
 inline constexpr GridFormat gradient_format{CL_RGBA, CL_SNORM_INT8, 4};
 
 inline const GridFormat& grid_format(TexelFormat format) { return voxel_formats.at(static_cast<std::size_t>(format)); }
@@ -35,7 +34,7 @@ public:
     /// Queues a copy of tightly packed texels, which must stay until the event. Any thread may call this.
     [[nodiscard]] cl::Event write(const std::byte* texels, const Size3& first, const Size3& size) const;
 
-    /// Queues a copy of whole slices from the start of a buffer.
+    /// Queues a copy of whole slices from the start of a buffer. Only for an image.
     void copy_slices(const cl::Buffer& from, std::size_t first, std::size_t count) const;
 
     [[nodiscard]] const cl::Memory& memory() const;

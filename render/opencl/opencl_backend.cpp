@@ -8,7 +8,9 @@ namespace raylume::opencl {
 
 Settings Settings::from_environment() {
     const char* images = std::getenv("RAYLUME_OPENCL_IMAGES");
-    return {.allow_images = images == nullptr || std::string_view(images) != "0"};
+    const char* options = std::getenv("RAYLUME_OPENCL_OPTIONS");
+    return {.allow_images = images == nullptr || std::string_view(images) != "0",
+            .build_options = options != nullptr ? options : ""};
 }
 
 std::vector<DeviceInfo> list_devices() {

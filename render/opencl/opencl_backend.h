@@ -12,9 +12,10 @@ namespace raylume::opencl {
 struct Settings {
     bool allow_images = true;
     std::optional<bool> as_gpu;  ///< Native maths, closely fitted programs and the gradient cache.
+    std::string build_options;   ///< Given to the compiler after the usual ones.
     ProgramCache cache = ProgramCache();
 
-    /// The defaults, but for RAYLUME_OPENCL_IMAGES=0.
+    /// The defaults, but for RAYLUME_OPENCL_IMAGES=0 and RAYLUME_OPENCL_OPTIONS.
     static Settings from_environment();
 };
 

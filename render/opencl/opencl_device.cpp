@@ -8,7 +8,8 @@
 namespace raylume::opencl {
 namespace {
 
-constexpr Size3 pixel_group{16, 8, 1};
+/// Each 32 work-items take a compact tile, so that their rays read the same voxels and end at about the same time.
+constexpr Size3 pixel_group{8, 16, 1};
 
 /// What a kernel of one slot takes besides the frame, with room for the driver's own arguments.
 constexpr std::size_t other_argument_bytes = 192;
@@ -56,7 +57,7 @@ const OpenClVolume& volume_in_slot(const Launch& launch, int slot) {
 
 OpenClDevice::OpenClDevice(FoundDevice found, const Settings& settings)
     : context_(std::move(found), settings),
-      programs_(context_),
+      programs_(context_, settings.build_options),
       fetches_per_launch_(fetches_per_launch_on(context_)),
       largest_arguments_(context_.device().getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>()),
       frame_(context_.allocate(sizeof(rays::Frame), "the frame", CL_MEM_READ_ONLY)),

@@ -11,10 +11,22 @@ using Kernels = Variant::Kernels;
 constexpr Size3 compact_group{8, 4, 4};
 constexpr Size3 row_group{32, 4, 2};
 
-/// The gradients reach their image through a buffer of about this size.
+/// The gradients reach their image through a buffer of about this size, or a quarter of theirs if that is less.
 constexpr std::size_t gradient_slab_bytes = std::size_t{32} << 20;
 
 Size3 cells_of(const rays::LayerFrame& layer) { return to_size({layer.cells_x, layer.cells_y, layer.cells_z}); }
+
+/// As transfer_at() in prelude.cl reads them.
+std::vector<std::uint64_t> transfer_pairs(const std::vector<glm::vec4>& entries) {
+    std::vector<std::uint64_t> halves;
+    halves.reserve(2 * (entries.size() + 1));
+    for (std::size_t i = 0; i <= entries.size(); ++i) {
+        const std::uint64_t from = glm::packHalf4x16(entries[i == 0 ? 0 : i - 1]);
+        halves.push_back(from);
+        halves.push_back(glm::packHalf4x16(entries[std::min(i, entries.size() - 1)] - glm::unpackHalf4x16(from)));
+    }
+    return halves;
+}
 
 }  // namespace
 
@@ -23,9 +35,10 @@ OpenClVolume::OpenClVolume(const Context& context, RayPrograms& programs, Texels
       programs_(programs),
       format_(texels.format()),
       voxels_(context, grid_format(format_), to_size(texels.size()), "the volume"),
-      guide_(context, guide_format, cells_of(frame.layers[0]), "the guide"),
+      cells_(cells_of(frame.layers[0])),
       ranges_(context.allocate(range_bytes(), "the cells' ranges")),
-      guide_passes_{context.allocate(cells(), "the guide"), context.allocate(cells(), "the guide")} {
+      guide_(context.allocate(cells(), "the guide")),
+      spare_guide_(context.allocate(cells(), "the guide")) {
     upload_voxels(texels);
     upload_tables({.texture = {glm::vec4(0)}});  // Kernels take them from the first pass on.
     upload_frame(frame);
@@ -48,21 +61,9 @@ void OpenClVolume::upload_voxels(Texels& texels) {
 
 void OpenClVolume::upload_tables(const TransferTables& tables) {
     tables_.assign(context_, std::as_bytes(std::span(tables.tables)), "the transfer tables");
-    const std::size_t entries = tables.texture.size();
-    if (!context_.uses_images()) {
-        std::vector<glm::vec4> headed{glm::vec4(entries, static_cast<int>(format_), 0, 0)};  // See buffers.cl.
-        headed.insert(headed.end(), tables.texture.begin(), tables.texture.end());
-        transfer_buffer_.assign(context_, std::as_bytes(std::span(headed)), "the transfer function");
-        return;
-    }
-    std::vector<std::uint64_t> halves;
-    halves.reserve(entries);
-    for (const glm::vec4& entry : tables.texture) halves.push_back(glm::packHalf4x16(entry));
-    if (transfer_image_entries_ != entries) {
-        transfer_image_ = cl::Image2D(context_.handle(), CL_MEM_READ_ONLY, {CL_RGBA, CL_HALF_FLOAT}, entries, 1);
-        transfer_image_entries_ = entries;
-    }
-    context_.queue().enqueueWriteImage(transfer_image_, CL_TRUE, Size3{}, Size3{entries, 1, 1}, 0, 0, halves.data());
+    transfer_entries_ = tables.texture.size();
+    transfer_.assign(context_, std::as_bytes(std::span<const std::uint64_t>(transfer_pairs(tables.texture))),
+                     "the transfer function");
 }
 
 void OpenClVolume::upload_frame(const rays::Frame& frame) {
@@ -79,10 +80,10 @@ void OpenClVolume::build_ranges() {
     const cl::CommandQueue& queue = context_.queue();
     const cl::Buffer narrow = context_.allocate(range_bytes(), "the cells' ranges");
     const cl::Event measured =
-        begin_pass(Kernels::guide, "measure_cells", ranges_).pass(narrow).launch(queue, {guide_.size(), compact_group});
+        begin_pass(Kernels::guide, "measure_cells", ranges_).pass(narrow).launch(queue, {cells_, compact_group});
     wait_for(begin_pass(Kernels::guide, "widen_ranges", narrow)
                  .pass(ranges_)
-                 .launch(queue, {guide_.size(), row_group}, {measured}));
+                 .launch(queue, {cells_, row_group}, {measured}));
 }
 
 void OpenClVolume::classify(const rays::Frame& frame, const TransferTables& tables) {
@@ -90,14 +91,13 @@ void OpenClVolume::classify(const rays::Frame& frame, const TransferTables& tabl
         upload_tables(tables);
         upload_frame(frame);
         const cl::CommandQueue& queue = context_.queue();
-        const Kernel::Range range{guide_.size(), row_group};
-        auto& [newest, spare] = guide_passes_;
-        begin_pass(Kernels::guide, "classify_cells", ranges_).pass(newest).launch(queue, range);
+        const Kernel::Range range{cells_, row_group};
+        begin_pass(Kernels::guide, "classify_cells", ranges_).pass(spare_guide_).launch(queue, range);
+        std::swap(guide_, spare_guide_);
         for (cl_int axis = 0; axis < 3 && has_empty_space(frame.mode); ++axis) {
-            begin_pass(Kernels::guide, "spread_distances", ranges_).pass(spare, newest, axis).launch(queue, range);
-            std::swap(newest, spare);
+            begin_pass(Kernels::guide, "spread_distances", ranges_).pass(spare_guide_, axis).launch(queue, range);
+            std::swap(guide_, spare_guide_);
         }
-        guide_.copy_slices(newest, 0, guide_.size()[2]);
         queue.flush();
     });
 }
@@ -105,7 +105,7 @@ void OpenClVolume::classify(const rays::Frame& frame, const TransferTables& tabl
 void OpenClVolume::pack_gradients() {
     const auto [width, height, depth] = voxels_.size();
     const std::size_t slice_bytes = width * height * gradient_format.bytes;
-    const std::size_t slab_slices = std::clamp<std::size_t>(gradient_slab_bytes / slice_bytes, 1, depth);
+    const std::size_t slab_slices = std::clamp<std::size_t>(gradient_slab_bytes / slice_bytes, 1, (depth + 3) / 4);
     const cl::Buffer slab = context_.allocate(slab_slices * slice_bytes, "the gradient cache");
     for (std::size_t first = 0; first < depth; first += slab_slices) {
         const std::size_t count = std::min(slab_slices, depth - first);
@@ -138,19 +138,13 @@ bool OpenClVolume::cache_gradients(const rays::Frame& frame) {
 }
 
 std::uint64_t OpenClVolume::bytes() const {
-    return voxels_.bytes() + guide_.bytes() + range_bytes() + guide_passes_.size() * cells() +
-           transfer_image_entries_ * sizeof(std::uint64_t) + transfer_buffer_.bytes() + tables_.bytes() +
+    return voxels_.bytes() + range_bytes() + 2 * cells() + transfer_.bytes() + tables_.bytes() +
            (gradients_ ? gradients_->bytes() : 0);
 }
 
 void OpenClVolume::pass_layer(Kernel& kernel) const {
-    kernel.pass(voxels_.memory());
-    if (context_.uses_images()) {
-        kernel.pass(transfer_image_);
-    } else {
-        kernel.pass(transfer_buffer_.get());
-    }
-    kernel.pass(guide_.memory(), tables_.get());
+    kernel.pass(voxels_.memory(), guide_, tables_.get(), transfer_.get(), static_cast<cl_float>(transfer_entries_),
+                static_cast<cl_int>(format_));
 }
 
 }  // namespace raylume::opencl

@@ -27,20 +27,20 @@ private:
     /// A kernel with its PASS_PARAMETERS given.
     Kernel& begin_pass(Variant::Kernels kernels, const char* name, const cl::Buffer& ranges);
 
-    [[nodiscard]] std::size_t cells() const { return guide_.size()[0] * guide_.size()[1] * guide_.size()[2]; }
+    [[nodiscard]] std::size_t cells() const { return cells_[0] * cells_[1] * cells_[2]; }
     [[nodiscard]] std::size_t range_bytes() const;
 
     const Context& context_;
     RayPrograms& programs_;
     TexelFormat format_;
     Grid voxels_;
-    Grid guide_;
     std::optional<Grid> gradients_;
+    Size3 cells_;
     cl::Buffer ranges_;
-    std::array<cl::Buffer, 2> guide_passes_;
-    cl::Image2D transfer_image_;
-    std::size_t transfer_image_entries_ = 0;
-    ReusedBuffer transfer_buffer_;
+    cl::Buffer guide_;
+    cl::Buffer spare_guide_;  ///< The passes read one and write the other.
+    ReusedBuffer transfer_;
+    std::size_t transfer_entries_ = 0;
     ReusedBuffer tables_;
     ReusedBuffer frame_;
 };

@@ -65,7 +65,7 @@ std::vector<cl::Platform> find_platforms() {
     } catch (const cl::Error& error) {
         if (error.err() != CL_PLATFORM_NOT_FOUND_KHR) throw device_error("looking for drivers", error);
     }
-    if (platforms.empty()) throw DeviceError("no OpenCL driver is installed");
+    if (platforms.empty()) throw DeviceError("no OpenCL driver is installed, or none could be loaded");
     return platforms;
 }
 

@@ -53,15 +53,15 @@ std::string source_of(Variant::Kernels kernels) {
     return std::string(embedded::opencl_cast());
 }
 
-cl::Program build(const Context& context, const Variant& variant) {
+cl::Program build(const Context& context, const Variant& variant, std::string_view more_options) {
     const std::string source =
         fmt::format("{}\n{}\n{}\n{}\n{}\n{}", embedded::opencl_language(), frame_source(), embedded::opencl_prelude(),
                     context.uses_images() ? embedded::opencl_images() : embedded::opencl_buffers(),
                     with_vector_literals(ray_source()), source_of(variant.kernels));
     const std::string options = fmt::format(
-        "{} -DPROGRAM={} -DCOUNTING={:d} -DMOST_LAYERS={} -DIMAGES={:d} -DFRAME_BY_VALUE={:d} -DFOR_GPU={:d}",
+        "{} -DPROGRAM={} -DCOUNTING={:d} -DMOST_LAYERS={} -DIMAGES={:d} -DFRAME_BY_VALUE={:d} -DFOR_GPU={:d} {}",
         compiler_options, variant.program, variant.counting, variant.layer_slots, context.uses_images(),
-        variant.frame_by_value, context.as_gpu());
+        variant.frame_by_value, context.as_gpu(), more_options);
     return context.build(source, options);
 }
 
@@ -75,7 +75,7 @@ std::span<const std::byte> frame_bytes(const rays::Frame& frame, int layer_slots
 Kernel& RayPrograms::call(const Variant& variant, const char* name) {
     auto found = built_.find(variant);
     if (found == built_.end()) {
-        found = built_.emplace(variant, Built{build(context_, variant)}).first;
+        found = built_.emplace(variant, Built{build(context_, variant, more_options_)}).first;
     }
     Built& built = found->second;
     return built.kernels.try_emplace(name, built.program, name, context_.device()).first->second.call();

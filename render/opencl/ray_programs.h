@@ -25,7 +25,8 @@ std::span<const std::byte> frame_bytes(const rays::Frame& frame, int layer_slots
 /// The kernels around the ray code, each built when it is first wanted.
 class RayPrograms {
 public:
-    explicit RayPrograms(const Context& context) : context_(context) {}
+    RayPrograms(const Context& context, std::string more_options)
+        : context_(context), more_options_(std::move(more_options)) {}
 
     /// Ready for its first argument. `name` must be a literal.
     Kernel& call(const Variant& variant, const char* name);
@@ -37,6 +38,7 @@ private:
     };
 
     const Context& context_;
+    std::string more_options_;
     std::map<Variant, Built> built_;
 };
 

@@ -1,19 +1,11 @@
 // Fetches from plain buffers, filtered here, for devices without the images that images.cl needs.
 
-// A layer's transfer buffer begins with an element that holds what images know of themselves: the number of entries
-// that follow, and the voxels' TexelFormat.
+// TexelFormat.
 #define UNORM8 0
 #define UNORM16 1
 #define FLOAT16 2
 #define FLOAT32 3
 #define RGBA8 4
-
-#define ITSELF(buffer, unused) buffer
-
-FN int format_of(RESOURCES, int layer) {
-    __global const float4* header = OF_LAYER(ITSELF, transfer, 0);
-    return to_int(header->y);
-}
 
 FN float stored_value(__global const uchar* texels, int format, size_t index) {
     if (format == UNORM8) return texels[index];
@@ -27,9 +19,6 @@ FN float normalised(float stored, int format) {
     if (format == FLOAT16 || format == FLOAT32) return stored;
     return format == UNORM16 ? fraction_of(stored, 65535.0f) : fraction_of(stored, 255.0f);
 }
-
-/// Unlike clamp(), this keeps a NaN within the buffer.
-#define KEPT_WITHIN(x, last) fmin(fmax(x, 0.0f), last)
 
 /// The eight voxels around a position: the first, how far on the next is along each axis, and the weights.
 STRUCT(Neighbours) {
@@ -63,7 +52,7 @@ FN Neighbours neighbours_of(vec3 position, vec3 extent) {
 FN float value_at(RESOURCES, int layer, vec3 position) {
     count_fetch(bindings);
     __global const uchar* texels = OF_LAYER(ITSELF, voxels, 0);
-    const int format = format_of(resources, layer);
+    const int format = OF_LAYER(ITSELF, format, 0);
     const Neighbours around = neighbours_of(position, xyz(LAYER.size));
 #define VALUE(i) stored_value(texels, format, i)
     return normalised(TRILINEAR(VALUE), format);
@@ -80,24 +69,9 @@ FN vec3 colour_at(RESOURCES, int layer, vec3 position) {
 FN float texel_at(RESOURCES, int layer, int x, int y, int z) {
     count_fetch(bindings);
     const size_t index = index_in(convert_int3(xyz(LAYER.size)), (int3)(x, y, z));
-    const int format = format_of(resources, layer);
+    const int format = OF_LAYER(ITSELF, format, 0);
     return normalised(stored_value(OF_LAYER(ITSELF, voxels, 0), format, index), format);
 }
 
 /// Gradients are cached only in images, so no program that runs comes here.
 FN vec3 cached_gradient_at(RESOURCES, vec3 position) { return 0.0f; }
-
-FN vec4 transfer_at(RESOURCES, int layer, float x) {
-    __global const float4* entries = OF_LAYER(ITSELF, transfer, 0);
-    const float last = entries[0].x - 1.0f;
-    const float place = KEPT_WITHIN(x - 0.5f, last);
-    const int low = to_int(place);
-    return mix(entries[1 + low], entries[1 + min(low + 1, to_int(last))], place - to_float(low));
-}
-
-FN int guide_at(RESOURCES, int layer, vec3 position) {
-    const int3 cells = (int3)(LAYER.cells_x, LAYER.cells_y, LAYER.cells_z);
-    const int3 cell = convert_int3(KEPT_WITHIN(position * (1.0f / CELL_VOXELS), convert_float3(cells - 1)));
-    const size_t index = index_in(cells, cell);
-    return OF_LAYER(ELEMENT, guide, index);
-}

@@ -1,16 +1,5 @@
 // The kernel that draws a band of rows, which begins at the global offset.
 
-/// Bits 0, 2, 4 and 6.
-FN int even_bits(int i) { return (i & 1) | (i >> 1 & 2) | (i >> 2 & 4) | (i >> 3 & 8); }
-
-/// Texture units serve four work-items at a time, fastest when their texels are close. In Z order each four get a 2x2
-/// square and each 32 get 8x4 pixels. A work-group is square or twice as wide as high, and its sides are powers of two.
-FN int2 pixel_of_work_item(void) {
-    const int item = get_local_id(1) * get_local_size(0) + get_local_id(0);
-    return (int2)((int)(get_global_id(0) - get_local_id(0)) + even_bits(item),
-                  (int)(get_global_id(1) - get_local_id(1)) + even_bits(item >> 1));
-}
-
 /// Adds to a count of two words, low word first. 64-bit atomics are optional.
 FN void add_to_count(__global uint* count, uint more) {
     if (atomic_add(count, more) > UINT_MAX - more) atomic_inc(count + 1);
@@ -28,7 +17,7 @@ __kernel void cast(
 #if FRAME_BY_VALUE
     FRAME_POINTER frame = &frame_value;
 #endif
-    const int2 place = pixel_of_work_item();
+    const int2 place = (int2)((int)get_global_id(0), (int)get_global_id(1));
     if (place.x >= FRAME.width || place.y >= FRAME.end_row) return;
 
     Bindings own;

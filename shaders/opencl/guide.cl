@@ -24,8 +24,7 @@ __kernel void classify_cells(PASS_PARAMETERS, __global uchar* out) {
     out[cell] = classify_cell(resources, cell);
 }
 
-__kernel void spread_distances(PASS_PARAMETERS, __global uchar* out, __global const uchar* before, int axis) {
+__kernel void spread_distances(PASS_PARAMETERS, __global uchar* out, int axis) {
     BEGIN_CELL_PASS;
-    own.guide_bytes = before;
     out[cell_index(resources, x, y, z)] = spread_distance(resources, x, y, z, axis);
 }

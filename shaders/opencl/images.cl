@@ -5,7 +5,6 @@ __constant sampler_t unfiltered = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAM
 
 #define READ_FILTERED(image, place) read_imagef(image, filtered, place)
 #define READ_UNFILTERED(image, place) read_imagef(image, unfiltered, place)
-#define READ_BYTE(image, place) read_imageui(image, unfiltered, place).x
 
 FN float4 filtered_texel(RESOURCES, int layer, vec3 position) {
     count_fetch(bindings);
@@ -30,14 +29,4 @@ FN vec3 cached_gradient_at(RESOURCES, vec3 position) {
 #else
     return 0.0f;
 #endif
-}
-
-FN vec4 transfer_at(RESOURCES, int layer, float x) {
-    const float2 place = (float2)(x, 0.5f);
-    return OF_LAYER(READ_FILTERED, transfer, place);
-}
-
-FN int guide_at(RESOURCES, int layer, vec3 position) {
-    const float4 cell = (float4)(position * (1.0f / CELL_VOXELS), 0.0f);
-    return OF_LAYER(READ_BYTE, guide, cell);
 }

@@ -1,4 +1,4 @@
-// What the ray code reads through, apart from the fetches of images.cl or buffers.cl.
+// What the ray code reads through, apart from the voxel fetches of images.cl or buffers.cl.
 
 #if FRAME_BY_VALUE
 #define FRAME_POINTER const Frame*
@@ -13,12 +13,8 @@
 
 #if IMAGES
 #define VOXELS __read_only image3d_t
-#define TRANSFER __read_only image2d_t
-#define GUIDE __read_only image3d_t
 #else
 #define VOXELS __global const uchar* restrict
-#define TRANSFER __global const float4* restrict
-#define GUIDE __global const uchar* restrict
 #endif
 
 // Images can be neither members nor elements, so each layer's have names of their own.
@@ -41,9 +37,10 @@
                : OF_4(read, name##0, name##1, name##2, name##3, place))
 #endif
 
-#define LAYER_PARAMETERS(i) \
-    VOXELS voxels##i, TRANSFER transfer##i, GUIDE guide##i, __global const float4* restrict tables##i
-#define LAYER_ARGUMENTS(i) voxels##i, transfer##i, guide##i, tables##i
+#define LAYER_PARAMETERS(i)                                                                             \
+    VOXELS voxels##i, __global const uchar *restrict guide##i, __global const float4 *restrict tables##i, \
+        __global const uint4 *restrict transfer##i, float transfer_entries##i, int format##i
+#define LAYER_ARGUMENTS(i) voxels##i, guide##i, tables##i, transfer##i, transfer_entries##i, format##i
 
 #if PROGRAM == PROGRAM_SPHERES
 // No kernel of this program has a layer, but the code that would read one must still compile.
@@ -64,7 +61,6 @@ STRUCT(Bindings) {
     int fetches;
     int float_ranges;  // Else a range is two 16-bit fractions.
     __global const uchar* ranges;
-    __global const uchar* guide_bytes;
     __constant float4* constant_spheres;
     __global const float4* sphere_shapes;
     __global const float4* sphere_colours;
@@ -76,6 +72,9 @@ STRUCT(Bindings) {
 FN void count_fetch(Bindings* bindings) {
     if (COUNTING) ++bindings->fetches;
 }
+
+/// Unlike clamp(), this keeps a NaN within a buffer too.
+#define KEPT_WITHIN(x, last) fmin(fmax(x, 0.0f), last)
 
 /// Correctly rounded, which division in OpenCL need not be: a range must end on the very values that fetches return.
 FN float fraction_of(float part, float whole) {
@@ -89,10 +88,36 @@ FN vec2 range_at(RESOURCES, int cell) {
     return (float2)(fraction_of(range.x, 65535.0f), fraction_of(range.y, 65535.0f));
 }
 
+#define ITSELF(name, unused) name
 #define ELEMENT(array, index) array[index]
 
+/// The voxels alone keep a GPU's texture units busy, so this and the guide are buffers on every device.
+/// Element i holds entry i - 1 and the way from there to entry i, as eight half floats.
+FN vec4 transfer_at(RESOURCES, int layer, float x) {
+    // Adding this leaves the nearest whole number in the low bits, several times faster than a conversion.
+    const float shift = 0x1p23f;
+    const float entries = OF_LAYER(ITSELF, transfer_entries, 0);
+    const float place = KEPT_WITHIN(x, entries);
+    const float shifted = place + shift;
+    const uint index = as_uint(shifted) - as_uint(shift);
+    const uint4 halves = OF_LAYER(ELEMENT, transfer, index);
+    const float8 pair = vload_half8(0, (const half*)&halves);
+    return pair.lo + pair.hi * (place - (shifted - shift) + 0.5f);
+}
+
+/// Rays stray from the volume by rounding alone. Truncation and the spare cell at the end of each axis absorb that.
+FN int guide_at(RESOURCES, int layer, vec3 position) {
+    const uint3 cell = as_uint3(convert_int3(position * (1.0f / CELL_VOXELS)));
+    const uint last = LAYER.cells_x * LAYER.cells_y * LAYER.cells_z - 1;
+    const uint index = min((cell.z * LAYER.cells_y + cell.y) * LAYER.cells_x + cell.x, last);
+    return OF_LAYER(ELEMENT, guide, index);
+}
+
 FN vec4 table_at(RESOURCES, int layer, int index) { return OF_LAYER(ELEMENT, tables, index); }
-FN int guide_byte(RESOURCES, int cell) { return bindings->guide_bytes[cell]; }
+FN int guide_byte(RESOURCES, int cell) {
+    const int layer = 0;
+    return OF_LAYER(ELEMENT, guide, cell);
+}
 FN vec4 constant_sphere(RESOURCES, int index) { return bindings->constant_spheres[index]; }
 FN vec4 global_sphere(RESOURCES, int index) { return bindings->sphere_shapes[index]; }
 FN vec4 sphere_colour(RESOURCES, int index) { return bindings->sphere_colours[index]; }
