@@ -57,9 +57,9 @@ Context::Context(FoundDevice found, const Settings& settings)
 // A driver that is still at work when the program ends may crash it.
 Context::~Context() { clFinish(queue_()); }
 
-bool Context::reads(cl_mem_object_type type, const cl::ImageFormat& format) const {
+bool Context::reads_3d(const cl::ImageFormat& format) const {
     std::vector<cl::ImageFormat> formats;
-    context_.getSupportedImageFormats(CL_MEM_READ_ONLY, type, &formats);
+    context_.getSupportedImageFormats(CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE3D, &formats);
     return std::ranges::any_of(formats, [&](const cl::ImageFormat& other) {
         return other.image_channel_order == format.image_channel_order &&
                other.image_channel_data_type == format.image_channel_data_type;
@@ -70,8 +70,7 @@ bool Context::reads(cl_mem_object_type type, const cl::ImageFormat& format) cons
 bool Context::has_volume_images() const {
     if (device_.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE) return false;
     if (!device_.getInfo<CL_DEVICE_PROFILE>().starts_with("FULL_PROFILE")) return false;
-    const auto reads_3d = [&](const GridFormat& format) { return reads(CL_MEM_OBJECT_IMAGE3D, format.image()); };
-    return std::ranges::all_of(voxel_formats, reads_3d);
+    return std::ranges::all_of(voxel_formats, [&](const GridFormat& format) { return reads_3d(format.image()); });
 }
 
 void Context::check_allocation(std::uint64_t bytes, std::string_view what) const {

@@ -34,7 +34,7 @@ public:
 
     struct Range {
         Size3 size{1, 1, 1};   ///< Rounded up to whole work-groups, so the kernel must test its bounds.
-        Size3 group{1, 1, 1};  ///< Powers of two. The last of the longest sides is halved until the device takes it.
+        Size3 group{1, 1, 1};  ///< The longest side is halved until the device takes it.
         Size3 offset{};
     };
 
@@ -63,7 +63,7 @@ public:
     /// Whether volumes are images. Else they are buffers.
     [[nodiscard]] bool uses_images() const { return uses_images_; }
     [[nodiscard]] bool as_gpu() const { return as_gpu_; }
-    [[nodiscard]] bool reads(cl_mem_object_type type, const cl::ImageFormat& format) const;
+    [[nodiscard]] bool reads_3d(const cl::ImageFormat& format) const;
 
     [[nodiscard]] std::uint64_t largest_allocation() const { return largest_allocation_; }
 

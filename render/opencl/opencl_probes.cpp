@@ -73,10 +73,7 @@ private:
 
 class OpenClProbes final : public Probes {
 public:
-    OpenClProbes(const Context& context, RayPrograms& programs)
-        : context_(context),
-          programs_(programs),
-          images_(context.uses_images() && context.reads(CL_MEM_OBJECT_IMAGE2D, {CL_R, CL_FLOAT})) {}
+    OpenClProbes(const Context& context, RayPrograms& programs) : context_(context), programs_(programs) {}
 
     std::unique_ptr<ProbeBuffer> make_buffer(std::size_t words) override {
         return attempt("allocating a buffer", [&] { return std::make_unique<WordBuffer>(context_, words); });
@@ -96,15 +93,17 @@ public:
                   std::span<float> product) override {
         return attempt("multiplying matrices", [&] {
             const auto count = static_cast<std::size_t>(side);
-            const std::size_t pitch = (count / block_width + 1) * block_width;
-            const std::array factors{matrix(count, left), matrix(count, right)};
-            const cl::Buffer rows = context_.allocate(count * pitch * sizeof(float), "a matrix");
+            const std::size_t texels = (count + 3) / 4;
+            const std::size_t pitch = (texels / block_width + 1) * block_width;
+            const std::array factors{matrix(count, texels, left), matrix(count, texels, right)};
+            const cl::Buffer rows = context_.allocate(4 * texels * pitch * sizeof(cl_float4), "a matrix");
             const double milliseconds =
-                time(own_kernel("matmul").pass(factors[0], factors[1], side, rows, static_cast<cl_int>(pitch)),
-                     {{count, count, 1}, probe_group});
+                time(own_kernel("matmul").pass(factors[0], factors[1], static_cast<cl_int>(texels), rows,
+                                               static_cast<cl_int>(pitch)),
+                     {{texels, texels, 1}, probe_group});
             context_.queue().enqueueReadBufferRect(rows, CL_TRUE, Size3{}, Size3{},
-                                                   Size3{count * sizeof(float), count, 1}, pitch * sizeof(float), 0, 0,
-                                                   0, product.data());
+                                                   Size3{count * sizeof(float), count, 1}, pitch * sizeof(cl_float4), 0,
+                                                   0, 0, product.data());
             return milliseconds;
         });
     }
@@ -132,7 +131,8 @@ public:
 private:
     Kernel own_kernel(const char* name) {
         if (!program_)
-            program_ = context_.build(std::string(embedded::opencl_probes()), images_ ? "-DIMAGES=1" : "-DIMAGES=0");
+            program_ = context_.build(std::string(embedded::opencl_probes()),
+                                      context_.uses_images() ? "-DIMAGES=1" : "-DIMAGES=0");
         return {*program_, name, context_.device()};
     }
 
@@ -146,23 +146,27 @@ private:
         return ReusedBuffer().assign(context_, bytes, "a test buffer");
     }
 
-    [[nodiscard]] cl::Memory matrix(std::size_t side, std::span<const float> entries) const {
-        if (!images_) return buffer_of(std::as_bytes(entries));
-        const cl::Image2D image(context_.handle(), CL_MEM_READ_ONLY, {CL_R, CL_FLOAT}, side, side);
-        context_.queue().enqueueWriteImage(image, CL_TRUE, Size3{}, Size3{side, side, 1}, 0, 0, entries.data());
+    /// As probes.cl reads it.
+    [[nodiscard]] cl::Memory matrix(std::size_t side, std::size_t texels, std::span<const float> entries) const {
+        const std::size_t padded_side = 4 * texels;
+        std::vector<float> padded(padded_side * padded_side);
+        for (std::size_t row = 0; row < side; ++row)
+            std::ranges::copy(entries.subspan(row * side, side), &padded[row * padded_side]);
+        if (!context_.uses_images()) return buffer_of(std::as_bytes(std::span(padded)));
+        const cl::Image2D image(context_.handle(), CL_MEM_READ_ONLY, {CL_RGBA, CL_FLOAT}, texels, padded_side);
+        context_.queue().enqueueWriteImage(image, CL_TRUE, Size3{}, Size3{texels, padded_side, 1}, 0, 0, padded.data());
         return image;
     }
 
     const Context& context_;
     RayPrograms& programs_;
-    bool images_;
     std::optional<cl::Program> program_;
 };
 
 }  // namespace
 
 std::unique_ptr<Probes> make_probes(const Context& context, RayPrograms& programs) {
-    return attempt("starting the self-test", [&] { return std::make_unique<OpenClProbes>(context, programs); });
+    return std::make_unique<OpenClProbes>(context, programs);
 }
 
 }  // namespace raylume::opencl

@@ -16,6 +16,12 @@ constexpr std::size_t gradient_slab_bytes = std::size_t{32} << 20;
 
 Size3 cells_of(const rays::LayerFrame& layer) { return to_size({layer.cells_x, layer.cells_y, layer.cells_z}); }
 
+/// PoCL lists images of one half float, but reads a constant from them.
+bool must_widen(const Context& context, TexelFormat format) {
+    return format == TexelFormat::float16 && context.uses_images() &&
+           context.info().platform == "Portable Computing Language";
+}
+
 /// As transfer_at() in prelude.cl reads them.
 std::vector<std::uint64_t> transfer_pairs(const std::vector<glm::vec4>& entries) {
     std::vector<std::uint64_t> halves;
@@ -33,7 +39,7 @@ std::vector<std::uint64_t> transfer_pairs(const std::vector<glm::vec4>& entries)
 OpenClVolume::OpenClVolume(const Context& context, RayPrograms& programs, Texels& texels, const rays::Frame& frame)
     : context_(context),
       programs_(programs),
-      format_(texels.format()),
+      format_(must_widen(context, texels.format()) ? TexelFormat::float32 : texels.format()),
       voxels_(context, grid_format(format_), to_size(texels.size()), "the volume"),
       cells_(cells_of(frame.layers[0])),
       ranges_(context.allocate(range_bytes(), "the cells' ranges")),
@@ -53,10 +59,17 @@ std::size_t OpenClVolume::range_bytes() const {
 void OpenClVolume::upload_voxels(Texels& texels) {
     const PinnedMemory staging(context_, texels.workers() * texels.slab_bytes());
     const auto memory_of = [&](std::size_t worker) { return staging.data() + worker * texels.slab_bytes(); };
-    texels.stream([&](std::size_t worker, const VoxelRegion&) { return memory_of(worker); },
-                  [&](std::size_t worker, const VoxelRegion& slab) {
-                      wait_for(voxels_.write(memory_of(worker), to_size(slab.first), to_size(slab.size)));
-                  });
+    const auto send = [&](std::size_t worker, const VoxelRegion& slab) {
+        const std::byte* data = memory_of(worker);
+        std::vector<float> widened;
+        if (format_ != texels.format()) {
+            const auto* halves = reinterpret_cast<const Half*>(data);
+            widened = std::vector<float>(halves, halves + voxel_count(slab.size));
+            data = reinterpret_cast<const std::byte*>(widened.data());
+        }
+        wait_for(voxels_.write(data, to_size(slab.first), to_size(slab.size)));
+    };
+    texels.stream([&](std::size_t worker, const VoxelRegion&) { return memory_of(worker); }, send);
 }
 
 void OpenClVolume::upload_tables(const TransferTables& tables) {
@@ -120,7 +133,7 @@ void OpenClVolume::pack_gradients() {
 bool OpenClVolume::cache_gradients(const rays::Frame& frame) {
     return attempt("caching gradients", [&] {
         if (!context_.as_gpu() || !context_.uses_images()) return false;
-        if (!context_.reads(CL_MEM_OBJECT_IMAGE3D, gradient_format.image())) return false;
+        if (!context_.reads_3d(gradient_format.image())) return false;
         // OpenCL cannot say how much is free. Some is left for frame buffers and the desktop.
         const std::uint64_t needed = voxels_.bytes() / size_of(format_) * gradient_format.bytes;
         if (needed > context_.largest_allocation() || bytes() + needed > context_.info().memory_bytes / 4 * 3)
