@@ -83,7 +83,7 @@ std::vector<LayerCache::Entry*> LayerCache::match(const Scene& scene) {
 void LayerCache::check_budget(const Layer& layer, std::uint64_t needed, std::optional<std::uint64_t> budget) const {
     const std::uint64_t memory = device_.info().memory_bytes;
     if (budget && needed > *budget) {
-        throw FileError(layer.path, fmt::format("the scene's voxels need {:.1f} MiB, and the budget is {:.1f} MiB",
+        throw FileError(layer.path, fmt::format("the scene's voxels need {:.6g} MiB, and the budget is {:.6g} MiB",
                                                 mebibytes(needed), mebibytes(*budget)));
     }
     if (memory > 0 && needed > memory) {

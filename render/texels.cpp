@@ -159,6 +159,7 @@ void Texels::choose_for_scalars() {
 
 void Texels::choose_for_colours() {
     format_ = TexelFormat::rgba8;
+    meaning_.coloured = true;
     const VoxelType type = source_.info().type;
     if (type == VoxelType::uint8) return;
     // Floats count as white at 1 unless they pass it. Wide integers seldom fill their type.

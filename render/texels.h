@@ -24,6 +24,7 @@ struct TexelMeaning {
     double least = 0;  ///< Of the fetched numbers that are finite.
     double greatest = 0;
     bool has_gaps = false;       ///< Some voxels are NaN. Infinities become NaN too.
+    bool coloured = false;       ///< The voxels bring their own colours.
     std::vector<double> labels;  ///< In a label map a texel is an index into these values, which ascend.
 };
 

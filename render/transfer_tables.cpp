@@ -57,6 +57,10 @@ void choose_domain(const std::vector<TransferPoint>& points, const TexelMeaning&
     while (last > first && look_alike(points[last], points[last - 1], mode)) --last;
     result.low = std::clamp(points[first].value, meaning.least, meaning.greatest);
     result.high = std::clamp(points[last].value, meaning.least, meaning.greatest);
+    if (meaning.coloured) {  // Then the look varies with the value even where the function does not.
+        result.low = meaning.least;
+        result.high = meaning.greatest;
+    }
     // Entries must be distinct as floats, even for a step or for constant data.
     const double size =
         std::max({std::abs(result.low), std::abs(result.high), (meaning.greatest - meaning.least) / 64});
@@ -205,13 +209,18 @@ TransferTables make_label_tables(const TransferFunction& function, const std::ve
 
 TransferTables make_transfer_tables(const TransferFunction& function, const TexelMeaning& meaning, Mode mode) {
     if (!meaning.labels.empty()) return make_label_tables(function, meaning.labels, mode);
-    const TransferFunction moved = in_fetched_values(function, meaning);
+    TransferFunction moved = in_fetched_values(function, meaning);
+    if (meaning.coloured) {
+        for (TransferPoint& point : moved.points) point.colour = glm::dvec3(1);
+    }
     TransferTables result;
     choose_domain(moved.points, meaning, mode, result);
     find_visible_values(moved.points, result);
     const Sampler sampler(moved, mode, result);
     sampler.fill_texture();
     sampler.fill_tables();
+    // The brightest voxel gives a projection its colour, so one level of luminance can change all of a pixel.
+    if (meaning.coloured) result.steepest = std::max(result.steepest, 255.0);
     return result;
 }
 
