@@ -171,6 +171,7 @@ std::shared_ptr<const VoxelSource> read_dicom(const Probe& probe, const OpenOpti
     }
     std::vector<Stack> stacks;
     std::vector<SeriesInfo> summaries;
+    summaries.reserve(all.size());
     for (const Series& series : all) summaries.push_back(summarise(series, stacks.emplace_back(make_stack(series))));
     const std::size_t chosen = choose_series(summaries, options, largest_series(all, stacks, wanted));
     const Series& series = all[chosen];

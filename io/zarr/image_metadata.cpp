@@ -111,8 +111,10 @@ std::string text_or_nothing(const nlohmann::json& value) { return value.is_strin
 std::optional<glm::dvec3> hex_colour(std::string_view text) {
     if (text.starts_with('#')) text.remove_prefix(1);
     std::uint32_t rgb = 0;
-    if (text.size() < 6 || std::from_chars(text.data(), text.data() + 6, rgb, 16).ec != std::errc{} || rgb == 0)
-        return std::nullopt;
+    if (text.size() < 6) return std::nullopt;
+    text = text.substr(0, 6);  // An opacity may follow.
+    std::from_chars(text.data(), text.data() + text.size(), rgb, 16);
+    if (rgb == 0) return std::nullopt;
     return glm::dvec3(rgb >> 16U, rgb >> 8U & 0xFFU, rgb & 0xFFU) / 255.0;
 }
 

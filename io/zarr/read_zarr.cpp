@@ -18,6 +18,12 @@ namespace {
 namespace fs = std::filesystem;
 using namespace zarr;
 
+/// Tidies the place for messages. The root stays as it was given, since a ".." in it may follow a link.
+fs::path inside(const fs::path& root, const fs::path& place) {
+    const fs::path tidy = place.lexically_normal();
+    return tidy == "." ? root : root / tidy;
+}
+
 /// An array that can be opened: one level of an image, or a plain array.
 struct Level {
     fs::path image;  ///< Relative to the root of the store.
@@ -36,7 +42,7 @@ public:
         progress_.throw_if_cancelled();
         if (++groups_seen_ > most_groups)
             throw Error(fmt::format("the store has more than the limit of {} groups", most_groups));
-        const Node node(root_ / place);
+        const Node node(inside(root_, place));
         if (!node.exists() && !in_plate) return;
         const std::vector<std::string> paths = node.array() ? std::vector<std::string>{"."} : level_paths(node);
         if (!paths.empty()) {
@@ -69,7 +75,7 @@ private:
         try {
             for (std::size_t number = 0; number < paths.size(); ++number) {
                 const fs::path path = paths[number] == "." ? place : place / paths[number];
-                const Node array(root_ / path);
+                const Node array(inside(root_, path));
                 if (!array.array()) throw FileError(array.folder(), "this level of the image is missing");
                 VolumeInfo info;
                 read_axes(image, array, info);
@@ -98,8 +104,7 @@ private:
 
 /// One level of an image may be opened by its own folder; the image then still says what it is.
 std::optional<fs::path> image_around(const fs::path& folder) {
-    fs::path path = fs::absolute(folder).lexically_normal();
-    if (!path.has_filename()) path = path.parent_path();
+    fs::path path = fs::canonical(folder);
     if (!Node(path).array() ||
         std::ranges::count(level_paths(Node(path.parent_path())), path.filename().string()) == 0) {
         return std::nullopt;
@@ -109,7 +114,7 @@ std::optional<fs::path> image_around(const fs::path& folder) {
 
 /// The finest level of an image of which a frame fits in memory, or else its coarsest.
 std::size_t finest_that_fits(std::span<const Level> levels, std::size_t level, const fs::path& root) {
-    const std::size_t voxel_bytes = size_of(read_array_layout(Node(root / levels[level].summary.id)).type);
+    const std::size_t voxel_bytes = size_of(read_array_layout(Node(inside(root, levels[level].summary.id))).type);
     while (!fits_in_memory(levels[level].frame_voxels * voxel_bytes) && level + 1 < levels.size() &&
            levels[level + 1].number > 0)
         ++level;
@@ -168,8 +173,8 @@ std::shared_ptr<const VoxelSource> read_zarr(const Probe& probe, const OpenOptio
     const Level& level = levels[choose_level(levels, root, choice, info.notes)];
     if (!catalogue.first_fault().empty())
         info.notes.push_back("part of the store cannot be read: " + catalogue.first_fault());
-    const Node image((root / level.image).lexically_normal());
-    const Node array((root / level.summary.id).lexically_normal());
+    const Node image(inside(root, level.image));
+    const Node array(inside(root, level.summary.id));
     ArrayLayout layout = read_array_layout(array);
     info.type = layout.type;
     std::vector<AxisRole> roles = read_axes(image, array, info);
