@@ -160,7 +160,8 @@ void read_pixel_layout(DatasetFile& file, Instance& instance) {
     read_sample_format(data, instance.codec, format);
     if (format.colour == ColourModel::palette) instance.palette = read_palette(data, format.is_signed);
 
-    const double claimed = std::max(data.number(DCM_NumberOfFrames).value_or(1), 1.0);
+    const std::string stated = data.text(DCM_NumberOfFrames);
+    const double claimed = stated.empty() ? 1 : std::max(1.0, header_text::real("NumberOfFrames", stated));
     if (claimed > most_frames)
         throw Error(fmt::format("{} frames are more than the limit of {}", claimed, most_frames));
     const auto count = static_cast<std::size_t>(claimed);

@@ -407,6 +407,8 @@ TEST(Dicom, RefusesAbsurdHeaders) {
     EXPECT_TRUE(refused(folder.write("a.dcm", file_bytes(data)), "truncated"));
     data[frame_count] = {"IS", "99999999999"};
     EXPECT_TRUE(refused(folder.write("a.dcm", file_bytes(data)), "limit"));
+    data[frame_count] = {"IS", "1A"};
+    EXPECT_TRUE(refused(folder.write("a.dcm", file_bytes(data)), "NumberOfFrames"));
 
     std::string nested = file_bytes({});
     for (int level = 0; level < 100'000; ++level) {
