@@ -1,6 +1,7 @@
 #pragma once
 #include <bit>
 #include <limits>
+#include <vector>
 
 #include "render/cpu/voxel_grid.h"
 #include "render/frame.h"
@@ -45,6 +46,32 @@ public:
         return visit_format(format_, [&]<typename Texel>(Texel) {
             const auto* keys = reinterpret_cast<const KeyOf<Texel>*>(keys_.get());
             return glm::vec2(value_of<Texel>(keys[cell]), value_of<Texel>(keys[count_ + cell]));
+        });
+    }
+
+    /// Sets `codes[cell] = code_of(cell)` from `first` up to `end`. The code must depend on the cell's range alone:
+    /// the same ranges come up again and again, and recent answers are reused.
+    template <typename CodeOf>
+    void map(int first, int end, std::uint8_t* codes, CodeOf code_of) const {
+        visit_format(format_, [&]<typename Texel>(Texel) {
+            using Key = KeyOf<Texel>;
+            struct Answer {
+                Key least = 1;  // No cell has this range.
+                Key greatest = 0;
+                std::uint8_t code = 0;
+            };
+            constexpr std::uint32_t side = 64;
+            std::vector<Answer> recent(side * side);
+            const auto* least = reinterpret_cast<const Key*>(keys_.get());
+            const Key* greatest = least + count_;
+            for (int cell = first; cell < end; ++cell) {
+                Answer& answer = recent[static_cast<std::uint32_t>(least[cell]) % side * side +
+                                        static_cast<std::uint32_t>(greatest[cell]) % side];
+                if (answer.least != least[cell] || answer.greatest != greatest[cell]) {
+                    answer = {least[cell], greatest[cell], code_of(cell)};
+                }
+                codes[cell] = answer.code;
+            }
         });
     }
 

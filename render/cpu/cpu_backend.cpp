@@ -1,14 +1,16 @@
 #include "render/cpu/cpu_backend.h"
 
-#include <fmt/format.h>
-#include <tbb/blocked_range2d.h>
+#include <tbb/blocked_range.h>
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
+#include <unistd.h>
 
+#include <atomic>
 #include <chrono>
+#include <fstream>
 
 #include "render/cpu/cpu_probes.h"
-#include "render/cpu/prelude.h"
+#include "render/cpu/tile_drawer.h"
 #include "scene/error.h"
 
 namespace raylume::cpu {
@@ -24,22 +26,26 @@ struct HostCanvas final : Canvas {
     Image image;
 };
 
-template <int... programs>
-auto pixel_function(int program, std::integer_sequence<int, programs...> /*all*/) {
-    return std::array{rays::Code<programs, true>::pixel_colour...}.at(program);
+std::string processor_name() {
+    std::ifstream facts("/proc/cpuinfo");
+    for (std::string line; std::getline(facts, line);) {
+        const std::size_t colon = line.find(": ");
+        if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+    }
+    return "Processor";
 }
 
 class CpuDevice final : public Device {
 public:
-    explicit CpuDevice(DeviceInfo info) : info_(std::move(info)), threads_(info_.compute_units) {}
+    CpuDevice(DeviceInfo info, Loops loops) : info_(std::move(info)), loops_(loops), threads_(info_.compute_units) {}
 
     [[nodiscard]] const DeviceInfo& info() const override { return info_; }
     [[nodiscard]] MemoryUse memory_use() const override { return {}; }
     [[nodiscard]] std::int64_t constant_sphere_limit() const override { return most_spheres; }
-    [[nodiscard]] double fetches_per_launch() const override { return 2e8 * info_.compute_units; }
+    [[nodiscard]] double fetches_per_launch() const override { return 2e9 * info_.compute_units; }
 
     std::unique_ptr<DeviceVolume> upload(Texels& texels, const rays::Frame& frame) override {
-        return std::make_unique<CpuVolume>(texels, frame, threads_);
+        return threads_.execute([&] { return std::make_unique<CpuVolume>(texels, frame, threads_); });
     }
 
     void set_spheres(const SphereArrays& spheres) override { spheres_ = spheres; }
@@ -59,40 +65,27 @@ public:
         const rays::Frame& frame = launch.frame;
         Image& image = static_cast<HostCanvas&>(canvas).image;
         if (frame.keep_samples != 0) means_.resize(image.rgba.size() / 4);
-        const auto pixel_colour = pixel_function(launch.program, std::make_integer_sequence<int, PROGRAM_COUNT>());
         std::atomic<std::uint64_t> fetches = 0;
-        const auto draw_tile = [&](const tbb::blocked_range2d<int>& tile) {
-            rays::Resources resources{frame, {}, &spheres_};
-            for (std::size_t i = 0; i < launch.volumes.size(); ++i) {
-                resources.volumes.at(i) = static_cast<const CpuVolume*>(launch.volumes[i]);
+        // Rays side by side in a tile share cache lines, and there are enough tiles for threads to steal.
+        constexpr int side = 32;
+        const int columns = (frame.width + side - 1) / side;
+        const int rows = (frame.end_row - frame.first_row + side - 1) / side;
+        const auto draw = [&](const tbb::blocked_range<int>& tiles) {
+            TileDrawer drawer(launch, spheres_, loops_, image, means_);
+            for (int tile = tiles.begin(); tile < tiles.end(); ++tile) {
+                const glm::ivec2 first(tile % columns * side, frame.first_row + tile / columns * side);
+                fetches += drawer.draw({first, glm::min(first + side, glm::ivec2(frame.width, frame.end_row))});
             }
-            std::uint64_t tile_fetches = 0;
-            for (int y = tile.rows().begin(); y < tile.rows().end(); ++y) {
-                for (int x = tile.cols().begin(); x < tile.cols().end(); ++x) {
-                    resources.fetches = 0;
-                    store(frame, static_cast<std::size_t>(y) * frame.width + x, pixel_colour(resources, x, y), image);
-                    tile_fetches += resources.fetches;
-                }
-            }
-            fetches += tile_fetches;
         };
-        constexpr int tile_side = 16;
-        threads_.execute([&] {
-            tbb::parallel_for(tbb::blocked_range2d<int>(frame.first_row, frame.end_row, tile_side, 0, frame.width, tile_side),
-                              draw_tile, tbb::simple_partitioner());
-        });
+        threads_.execute(
+            [&] { tbb::parallel_for(tbb::blocked_range<int>(0, columns * rows), draw, tbb::simple_partitioner()); });
         return {std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(),
                 launch.counting ? fetches.load() : 0};
     }
 
 private:
-    void store(const rays::Frame& frame, std::size_t pixel, glm::vec3 colour, Image& image) {
-        if (frame.keep_samples != 0) colour = means_[pixel] = glm::mix(means_[pixel], colour, frame.sample_weight);
-        const glm::vec<4, std::uint8_t> levels(glm::vec4(colour, 1) * 255.0F + 0.5F);
-        std::memcpy(&image.rgba[4 * pixel], &levels, sizeof levels);
-    }
-
     DeviceInfo info_;
+    Loops loops_;
     tbb::task_arena threads_;
     SphereArrays spheres_;
     std::vector<glm::vec3> means_;
@@ -102,17 +95,22 @@ private:
 
 std::vector<DeviceInfo> list_devices() {
     return {{.backend = "cpu",
-             .name = "Processor",
+             .name = processor_name(),
              .platform = "host",
+             .driver = vector_target(),
+             .memory_bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) *
+                             static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE)),
              .compute_units = tbb::info::default_concurrency(),
              .largest_3d_texture = 1 << 20}};
 }
 
-std::unique_ptr<Device> open_device(const DeviceRequest& request) {
+std::unique_ptr<Device> open_device(const DeviceRequest& request) { return open_with(request, Loops::packets); }
+
+std::unique_ptr<Device> open_with(const DeviceRequest& request, Loops loops) {
     const std::vector<DeviceInfo> devices = list_devices();
     DeviceInfo info = choose_device(devices, request);
     info.compute_units = std::clamp(request.cores.value_or(info.compute_units), 1, info.compute_units);
-    return std::make_unique<CpuDevice>(std::move(info));
+    return std::make_unique<CpuDevice>(std::move(info), loops);
 }
 
 }  // namespace raylume::cpu

@@ -1,3 +1,5 @@
+#include <glm/gtc/packing.hpp>
+
 #include "render/cpu/cell_filter.h"
 #include "render/cpu/prelude.h"
 
@@ -8,18 +10,10 @@ using Code = rays::Code<PROGRAM_GENERAL, false>;
 
 void classify_cells(CpuVolume& volume, const rays::Frame& frame) {
     using Cells = tbb::blocked_range<int>;
-    tbb::parallel_for(Cells(0, static_cast<int>(voxel_count(volume.cells)), 4096), [&](const Cells& cells) {
+    tbb::parallel_for(Cells(0, static_cast<int>(voxel_count(volume.cells)), 1 << 16), [&](const Cells& cells) {
         rays::Resources resources{frame, {&volume}};
-        // The range alone decides the byte, and neighbours often have the same, since their voxels overlap.
-        glm::vec2 range(std::numeric_limits<float>::quiet_NaN());
-        std::uint8_t code = 0;
-        for (int cell = cells.begin(); cell < cells.end(); ++cell) {
-            if (const glm::vec2 own = volume.ranges.at(cell); own != range) {
-                range = own;
-                code = static_cast<std::uint8_t>(Code::classify_cell(resources, cell));
-            }
-            volume.guide[cell] = code;
-        }
+        volume.ranges.map(cells.begin(), cells.end(), volume.guide.data(),
+                          [&](int cell) { return static_cast<std::uint8_t>(Code::classify_cell(resources, cell)); });
     });
 }
 
@@ -34,17 +28,17 @@ void spread_distances(CpuVolume& volume) {
                      });
     }
     for (Byte& code : volume.guide) {
-        const auto voxels = static_cast<Byte>((code - GUIDE_EMPTY - 1) * CELL_VOXELS);
-        code = code < GUIDE_EMPTY
-                   ? code
-                   : static_cast<Byte>(GUIDE_EMPTY + 1 + voxels / Byte{static_cast<int>(SEGMENT_VOXELS)});
+        const auto voxels = static_cast<float>((code - GUIDE_EMPTY - 1) * CELL_VOXELS);
+        code =
+            code < GUIDE_EMPTY ? code : static_cast<Byte>(GUIDE_EMPTY + 1 + static_cast<int>(voxels / SEGMENT_VOXELS));
     }
 }
 
 void pack_transfer_texture(CpuVolume& volume, const rays::Frame& frame) {
     const std::vector<glm::vec4>& texture = volume.tables.texture;
-    volume.extinctions.assign(texture.size() + 1, texture.back().w);
-    std::ranges::transform(texture, volume.extinctions.begin(), [](const glm::vec4& look) { return look.w; });
+    volume.extinctions.clear();
+    for (const glm::vec4& look : texture) volume.extinctions.push_back({glm::packHalf1x16(look.w)});
+    volume.extinctions.push_back(volume.extinctions.back());
 
     rays::Resources resources{frame, {&volume}};
     volume.colours.resize(texture.size() * CpuVolume::colours_per_entry);

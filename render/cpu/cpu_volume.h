@@ -27,7 +27,7 @@ struct CpuVolume final : DeviceVolume {
     TransferTables tables;
 
     // The transfer texture in the form that takes the fewest gathers.
-    std::vector<float> extinctions;     ///< With the last one twice.
+    std::vector<Half> extinctions;      ///< With the last one twice.
     std::vector<std::int32_t> colours;  ///< Ten bits each, red lowest.
 };
 

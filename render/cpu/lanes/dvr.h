@@ -1,0 +1,89 @@
+// Emission and absorption through one scalar layer.
+
+/// Moves each wanted lane on to its next segment that shows, and returns that segment's byte; at the end of a track,
+/// and in the other lanes, GUIDE_EMPTY or more.
+HWY_INLINE Floats skip_empty(const rays::Frame& frame, const CpuVolume& volume, const Tracks& tracks, Mask wanted,
+                             Floats& s) {
+    Floats code = all(GUIDE_EMPTY);
+    for (wanted = hn::And(wanted, s < tracks.segments); any(wanted); wanted = hn::And(wanted, s < tracks.segments)) {
+        code = hn::IfThenElse(wanted, guide_near(frame, volume, segment_midpoint(tracks, s)), code);
+        wanted = hn::And(wanted, code >= all(GUIDE_EMPTY));
+        s += hn::IfThenElseZero(wanted, code - all(GUIDE_EMPTY));
+    }
+    return code;
+}
+
+HWY_INLINE void add_step(Gathered& gathered, Mask shows, const Looks& looks, Floats depth) {
+    const Floats passed = exp2(hn::Neg(looks.extinction * depth));
+    const Floats weight = hn::IfThenElseZero(shows, gathered.through - gathered.through * passed);
+    const Vectors light = moved(gathered.light, looks.colour, weight);
+    gathered.light = {hn::IfThenElse(shows, light.x, gathered.light.x),
+                      hn::IfThenElse(shows, light.y, gathered.light.y),
+                      hn::IfThenElse(shows, light.z, gathered.light.z)};
+    gathered.through -= weight;
+}
+
+/// Lanes in sharp cells take the mean look between a step's ends, and the others the look at its middle, in one loop.
+template <bool shading, typename Texel>
+HWY_INLINE void march_segment(const rays::Frame& frame, const CpuVolume& volume, Sampler<Texel>& sampler,
+                              const Tracks& tracks, Mask wanted, Floats s, Floats code, Gathered& gathered) {
+    const rays::LayerFrame& layer = frame.layers[0];
+    const Floats share = segment_share(tracks, s);
+    Floats steps = steps_for(frame, risk_of(code) * gathered.through, share * tracks.segment_length);
+    const Floats stride = hn::IfThenElseZero(wanted, share / steps);
+    const Floats depth = all(layer.depth_scale) * tracks.segment_length * stride;
+    const Vectors heading = scaled(tracks.pace, all(layer.spacing) / tracks.segment_length);
+    const Mask sharp = hn::And(wanted, code >= all(GUIDE_SHARP));
+    const Floats lead = hn::IfThenElseZero(sharp, all(0.5F) * stride);
+
+    const Vectors start = along_track(tracks, s);
+    Floats before = any(sharp) ? sampler.value_at(sharp, start) : all(0);
+    bool ends_pair = false;
+    for (Floats place = all(0.5F) * stride; any(wanted); place += stride) {
+        const Vectors position = moved(start, tracks.pace, place + lead);
+        Core core;
+        if constexpr (shading) core = sampler.core_at(position);
+        const Floats value = shading ? sampler.value_in(wanted, core) : sampler.value_at(wanted, position);
+        before = hn::IfThenElse(sharp, before, value);
+        const Floats least = hn::Min(before, value);
+        const Floats greatest = hn::Max(before, value);
+        Mask shows = hn::And(hn::AndNot(hn::IsNaN(before + value), wanted), is_visible(layer, least, greatest));
+        if (any(shows)) {
+            Looks looks{{all(0), all(0), all(0)}, all(0)};
+            if (any(hn::AndNot(sharp, shows))) looks = classify(layer, volume, value);
+            if (any(hn::And(sharp, shows))) {
+                looks = choose(sharp, classify_between(layer, volume, least, greatest), looks);
+                shows = hn::AndNot(hn::And(sharp, looks.extinction <= all(0)), shows);
+            }
+            if constexpr (shading) {
+                if (any(hn::And(sharp, shows))) core = sampler.core_at(moved(start, tracks.pace, place));
+                const Vectors gradient =
+                    scaled(sampler.gradient_in(shows, core), all(layer.gradient_scale / full_scale<Texel>));
+                looks.colour = shaded(layer, looks.colour, facing(layer, gradient, heading));
+            }
+            add_step(gathered, shows, looks, depth);
+        }
+        before = value;
+        steps -= all(1);
+        // The shared code takes samples in pairs, and ends no ray between the two.
+        const Mask spent = gathered.through <= all(frame.least_through);
+        wanted = hn::AndNot(ends_pair ? spent : hn::And(sharp, spent), hn::And(wanted, steps > all(0)));
+        ends_pair = !ends_pair;
+    }
+}
+
+template <bool shading, typename Texel>
+HWY_INLINE Gathered march_layer(const rays::Frame& frame, const CpuVolume& volume, Sampler<Texel>& sampler,
+                                const Tracks& tracks) {
+    Gathered gathered = nothing_gathered();
+    Floats s = all(0);
+    while (true) {
+        const Floats code = skip_empty(frame, volume, tracks, gathered.through > all(frame.least_through), s);
+        if (!any(code < all(GUIDE_EMPTY))) break;
+        const Mask now = sampler.reach(code < all(GUIDE_EMPTY), segment_midpoint(tracks, s));
+        march_segment<shading>(frame, volume, sampler, tracks, now, s, code, gathered);
+        s += hn::IfThenElseZero(now, all(1));
+    }
+    gathered.light = scaled(gathered.light, all(frame.layers[0].brightness));
+    return gathered;
+}

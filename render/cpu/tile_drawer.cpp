@@ -1,0 +1,122 @@
+#include "render/cpu/tile_drawer.h"
+
+#include <cstring>
+
+namespace raylume::cpu {
+namespace {
+
+template <int... programs>
+auto pixel_function(int program, std::integer_sequence<int, programs...> /*all*/) {
+    return std::array{rays::Code<programs, true>::pixel_colour...}.at(program);
+}
+
+/// Keeps, in their order, the spheres that a ray of the box may meet.
+void cull_spheres(rays::Resources& resources, const PixelBox& box, const SphereArrays& all, SphereArrays& kept) {
+    kept.shapes.clear();
+    kept.colours.clear();
+    if (all.shapes.empty()) return;
+    const glm::ivec2 middle = (box.first + box.end) / 2;
+    const Shared::Ray axis = Shared::camera_ray(resources, middle.x, middle.y);
+    // No ray starts or heads further from the axis than this. The extra covers rounding.
+    const float pixels = glm::length(glm::vec2(middle - box.first));
+    const float shift = pixels * resources.frame.origin_spread + 1e-5F;
+    const float turn = pixels * resources.frame.direction_spread + 1e-5F;
+    for (std::size_t i = 0; i < all.shapes.size(); ++i) {
+        const glm::vec3 to_centre = glm::vec3(all.shapes[i]) - axis.origin;
+        const glm::vec3 aside = to_centre - axis.direction * glm::dot(to_centre, axis.direction);
+        const float near = std::sqrt(all.shapes[i].w) + shift;
+        const float reach = near + (glm::length(to_centre) + near) * turn;
+        if (glm::dot(aside, aside) > reach * reach) continue;
+        kept.shapes.push_back(all.shapes[i]);
+        kept.colours.push_back(all.colours[i]);
+    }
+}
+
+}  // namespace
+
+TileDrawer::TileDrawer(const Launch& launch, const SphereArrays& spheres, Loops loops, Image& image,
+                       std::span<glm::vec3> means)
+    : spheres_(spheres),
+      image_(image),
+      means_(means),
+      program_(launch.program),
+      loops_(loops),
+      frame_(launch.frame),
+      resources_{frame_, {}, loops == Loops::packets ? &block_spheres_ : &spheres} {
+    for (std::size_t i = 0; i < launch.volumes.size(); ++i) {
+        resources_.volumes.at(i) = static_cast<const CpuVolume*>(launch.volumes[i]);
+    }
+    if (loops == Loops::packets && !launch.volumes.empty()) {
+        packet_loop_ = find_packet_loop(program_, resources_.volumes[0]->voxels);
+    }
+}
+
+std::uint64_t TileDrawer::draw(const PixelBox& tile) {
+    fetches_ = 0;
+    if (loops_ == Loops::shared) {
+        draw_pixels(tile);
+        return fetches_;
+    }
+    cull_spheres(resources_, tile, spheres_, tile_spheres_);
+    for (int y = tile.first.y; y < tile.end.y; y += packet_side) {
+        for (int x = tile.first.x; x < tile.end.x; x += packet_side) {
+            const PixelBox block{{x, y}, glm::min(glm::ivec2(x, y) + packet_side, tile.end)};
+            cull_spheres(resources_, block, tile_spheres_, block_spheres_);
+            frame_.sphere_count = static_cast<int>(block_spheres_.shapes.size());
+            if (packet_loop_ != nullptr) {
+                draw_packet(block);
+            } else {
+                draw_pixels(block);
+            }
+        }
+    }
+    return fetches_;
+}
+
+void TileDrawer::draw_pixels(const PixelBox& block) {
+    const auto pixel_colour = pixel_function(program_, std::make_integer_sequence<int, PROGRAM_COUNT>());
+    for (int y = block.first.y; y < block.end.y; ++y) {
+        for (int x = block.first.x; x < block.end.x; ++x) {
+            resources_.fetches = 0;
+            const glm::vec3 colour = pixel_colour(resources_, x, y);
+            store(x, y, colour, resources_.fetches);
+        }
+    }
+}
+
+/// pixel_colour in render/rays/pixel.h, with the loop through the volume taken out and run for all rays at once.
+void TileDrawer::draw_packet(const PixelBox& block) {
+    const auto lane_of = [&](int x, int y) { return (y - block.first.y) * packet_side + x - block.first.x; };
+    Packet packet{};
+    std::array<glm::vec3, packet_rays> behind{};
+    for (int y = block.first.y; y < block.end.y; ++y) {
+        for (int x = block.first.x; x < block.end.x; ++x) {
+            const Shared::Ray ray = Shared::camera_ray(resources_, x, y);
+            const Shared::Hit hit = Shared::trace_spheres(resources_, ray);
+            const Shared::Span span = Shared::unclipped_span(resources_, ray, hit.depth);
+            packet.set_track(lane_of(x, y), Shared::layer_track(resources_, 0, ray, span));
+            behind[lane_of(x, y)] = hit.colour;
+        }
+    }
+    packet_loop_(frame_, *resources_.volumes[0], packet);
+    for (int y = block.first.y; y < block.end.y; ++y) {
+        for (int x = block.first.x; x < block.end.x; ++x) {
+            const int lane = lane_of(x, y);
+            const Shared::Gathered gathered = packet.gathered(lane);
+            glm::vec3 colour = frame_.mode == MODE_DVR ? Shared::in_front_of(resources_, gathered, behind[lane])
+                                                       : gathered.light + behind[lane] * gathered.through;
+            if (frame_.heat_map != 0) colour = Shared::heat_colour(packet.fetches[lane]);
+            store(x, y, glm::clamp(colour, 0.0F, 1.0F), packet.fetches[lane]);
+        }
+    }
+}
+
+void TileDrawer::store(int x, int y, glm::vec3 colour, int fetches) {
+    const std::size_t pixel = static_cast<std::size_t>(y) * frame_.width + x;
+    if (frame_.keep_samples != 0) colour = means_[pixel] = glm::mix(means_[pixel], colour, frame_.sample_weight);
+    const glm::vec<4, std::uint8_t> levels(glm::vec4(colour, 1) * 255.0F + 0.5F);
+    std::memcpy(&image_.rgba[4 * pixel], &levels, sizeof levels);
+    fetches_ += fetches;
+}
+
+}  // namespace raylume::cpu

@@ -1,0 +1,44 @@
+#pragma once
+#include "render/cpu/cpu_backend.h"
+#include "render/cpu/packets.h"
+
+namespace raylume::cpu {
+
+/// The pixels from `first` up to `end`.
+struct PixelBox {
+    glm::ivec2 first;
+    glm::ivec2 end;
+};
+
+/// Draws tiles of one launch, on one thread.
+class TileDrawer {
+public:
+    /// `means` has a colour for each pixel of the image, if the frame keeps samples.
+    TileDrawer(const Launch& launch, const SphereArrays& spheres, Loops loops, Image& image,
+               std::span<glm::vec3> means);
+    TileDrawer(const TileDrawer&) = delete;
+    TileDrawer& operator=(const TileDrawer&) = delete;
+    ~TileDrawer() = default;
+
+    /// Returns the number of fetches made.
+    std::uint64_t draw(const PixelBox& tile);
+
+private:
+    void draw_pixels(const PixelBox& block);
+    void draw_packet(const PixelBox& block);
+    void store(int x, int y, glm::vec3 colour, int fetches);
+
+    const SphereArrays& spheres_;
+    Image& image_;
+    std::span<glm::vec3> means_;
+    int program_;
+    Loops loops_;
+    PacketLoop packet_loop_ = nullptr;
+    SphereArrays tile_spheres_;
+    SphereArrays block_spheres_;
+    rays::Frame frame_;  ///< Its spheres are those of the block being drawn.
+    rays::Resources resources_;
+    std::uint64_t fetches_ = 0;
+};
+
+}  // namespace raylume::cpu
