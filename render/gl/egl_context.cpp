@@ -29,22 +29,20 @@ class Egl {
     template <typename Function>
     Function find(const char* name) const {
         const auto function = reinterpret_cast<Function>(get_proc_address(name));
-        if (function == nullptr) throw DeviceError(fmt::format("no EGL driver offers {}", name));
+        if (function == nullptr) throw DeviceError(fmt::format("no EGL driver is installed that offers {}", name));
         return function;
     }
 
 public:
     PFNEGLGETPROCADDRESSPROC get_proc_address = load();
-#define EGL_FUNCTION(member, name) decltype(&(name)) member = find<decltype(&(name))>(#name)
-    EGL_FUNCTION(get_error, eglGetError);
-    EGL_FUNCTION(initialize, eglInitialize);
-    EGL_FUNCTION(bind_api, eglBindAPI);
-    EGL_FUNCTION(choose_config, eglChooseConfig);
-    EGL_FUNCTION(create_context, eglCreateContext);
-    EGL_FUNCTION(destroy_context, eglDestroyContext);
-    EGL_FUNCTION(make_current, eglMakeCurrent);
-    EGL_FUNCTION(current_context, eglGetCurrentContext);
-#undef EGL_FUNCTION
+    PFNEGLGETERRORPROC get_error = find<PFNEGLGETERRORPROC>("eglGetError");
+    PFNEGLINITIALIZEPROC initialize = find<PFNEGLINITIALIZEPROC>("eglInitialize");
+    PFNEGLBINDAPIPROC bind_api = find<PFNEGLBINDAPIPROC>("eglBindAPI");
+    PFNEGLCHOOSECONFIGPROC choose_config = find<PFNEGLCHOOSECONFIGPROC>("eglChooseConfig");
+    PFNEGLCREATECONTEXTPROC create_context = find<PFNEGLCREATECONTEXTPROC>("eglCreateContext");
+    PFNEGLDESTROYCONTEXTPROC destroy_context = find<PFNEGLDESTROYCONTEXTPROC>("eglDestroyContext");
+    PFNEGLMAKECURRENTPROC make_current = find<PFNEGLMAKECURRENTPROC>("eglMakeCurrent");
+    PFNEGLGETCURRENTCONTEXTPROC current_context = find<PFNEGLGETCURRENTCONTEXTPROC>("eglGetCurrentContext");
     PFNEGLQUERYDEVICESEXTPROC query_devices = find<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
     PFNEGLQUERYDEVICESTRINGEXTPROC device_string = find<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
     PFNEGLGETPLATFORMDISPLAYEXTPROC get_display = find<PFNEGLGETPLATFORMDISPLAYEXTPROC>("eglGetPlatformDisplayEXT");

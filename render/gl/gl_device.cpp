@@ -46,7 +46,8 @@ double GlDevice::fetches_per_launch() const {
     // What a quarter of a second allows. Few drivers count their multiprocessors; the rest may be integrated GPUs.
     constexpr double per_multiprocessor = 6e8;
     constexpr int assumed_multiprocessors = 4;
-    if (!info_.is_gpu) return 4e8;
+    constexpr double in_software = 5e7;
+    if (!info_.is_gpu) return in_software;
     return per_multiprocessor * (info_.compute_units > 0 ? info_.compute_units : assumed_multiprocessors);
 }
 
