@@ -15,3 +15,8 @@ endfunction()
 embed_font(regular_font Inter-Regular.otf)
 embed_font(bold_font Inter-SemiBold.otf)
 embed_font(icon_font forkawesome-webfont.ttf)
+
+# The fonts' licence asks that it go wherever they do.
+foreach(package fonts-inter fonts-fork-awesome)
+    install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/raylume RENAME ${package}.txt OPTIONAL)
+endforeach()

@@ -96,6 +96,12 @@ void Session::request_frame(bool visible) {
         return;
     }
     aspect_ = static_cast<double>(goal.width) / goal.height;
+    if (draw.memory == SphereMemory::constant && device_ &&
+        sphere_count(document.scene) > device_->constant_sphere_limit) {
+        draw.memory = SphereMemory::global;
+        tell("Switched to global memory",
+             fmt::format("Constant memory holds only {} spheres.", device_->constant_sphere_limit));
+    }
     PictureGoal wanted = goal;
     if (draw.heat_map) wanted.rays_at_rest = 1;
     if (requested_ && requested_->epoch == epoch_ && requested_->goal == wanted && requested_->options == draw &&

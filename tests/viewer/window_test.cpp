@@ -344,6 +344,26 @@ TEST_F(Viewer, AKernelIsReadAgainWhenItChangesAndABadOneLeavesThePicture) {
     viewer.await_picture(balls_scene);
 }
 
+TEST_F(Viewer, TheSelfTestRunsFromThePanel) {
+    DrivenViewer viewer(folder.path(), {"balls.json", "--size", "600x1200"});
+    viewer.click("Device");
+    viewer.await_control("cpu 0");
+    viewer.click("Run the self-test");
+    viewer.await_control("increment passed");
+    viewer.await_picture(balls_scene);
+}
+
+TEST_F(Viewer, ASlowLoadShowsProgressAndCanBeCancelled) {
+    DrivenViewer viewer(folder.path(), {"balls.json", "--backend", "cpu", "--cores", "1"});
+    viewer.await_picture(balls_scene);
+    viewer.answer_file_dialog("ctrl+o", "builtin:phantom-1024");
+    viewer.await_control("Progress");
+    viewer.press("Escape");
+    viewer.await_log("cancelled");
+    EXPECT_EQ(viewer.saved_scene(), balls_scene);
+    viewer.await_picture(balls_scene);
+}
+
 TEST_F(Viewer, WithNoDisplayItPointsToRender) {
     Process program(
         {"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "XDG_RUNTIME_DIR", program_path(), balls_file});

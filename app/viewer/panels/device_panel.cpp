@@ -3,6 +3,7 @@
 #include "app/viewer/gui/icons.h"
 #include "app/viewer/gui/widgets.h"
 #include "app/viewer/panels/panel.h"
+#include "app/viewer/panels/selftest_view.h"
 
 namespace raylume::viewer {
 namespace {
@@ -24,6 +25,8 @@ std::string details_of(const DeviceInfo& info) {
     return lines;
 }
 
+bool is_same(const DeviceInfo& a, const DeviceInfo& b) { return a.backend == b.backend && a.index == b.index; }
+
 void draw_memory(const MemoryUse& memory) {
     fact("This scene", byte_size(memory.ours));
     tooltip("Voxels, grids and caches on the device.");
@@ -36,7 +39,7 @@ void draw_memory(const MemoryUse& memory) {
 
 class DevicePanel final : public Panel {
 public:
-    explicit DevicePanel(Session& session) : session_(session), listing_(session.mailbox()) {}
+    explicit DevicePanel(Session& session) : session_(session), selftest_(session), listing_(session.mailbox()) {}
 
     void draw() override {
         if (!session_.device()) return paragraph("Starting the device…");
@@ -53,14 +56,22 @@ public:
             paragraph(name_of(session_.frame()->route), colour::text);
             if (device.why_not_shared) paragraph(*device.why_not_shared);
         }
+        heading("Self-test");
+        selftest_.draw();
     }
 
 private:
     /// Not at start-up: asking loads every driver.
     void list_once() {
         if (backends_ || listing_.running()) return;
-        listing_.start([this](Progress&) { return [this, listed = list_devices()] { backends_ = listed; }; },
-                       [this](const std::string& cause) { backends_ = {{"devices", {}, cause}}; });
+        listing_.start(
+            [this](Progress&) {
+                return [this, listed = list_devices(), automatic = open_renderer({}).renderer->device_info()] {
+                    backends_ = listed;
+                    automatic_ = automatic;
+                };
+            },
+            [this](const std::string& cause) { backends_ = {{"devices", {}, cause}}; });
     }
 
     void draw_devices(const DeviceInfo& current) {
@@ -69,17 +80,14 @@ private:
         int row = 0;
         for (const BackendDevices& backend : *backends_) {
             for (const DeviceInfo& info : backend.devices) {
-                const bool is_current = info.backend == current.backend && info.index == current.index;
-                if (list_row(row++, {.words = info.name, .detail = info.backend, .selected = is_current}) &&
-                    !is_current) {
+                const bool is_current = is_same(info, current);
+                const std::string detail = is_same(info, automatic_) ? info.backend + " (auto)" : info.backend;
+                if (list_row(row++, {.words = info.name, .detail = detail, .selected = is_current}) && !is_current) {
                     session_.switch_device(info.backend, info.index);
                 }
                 name_control(fmt::format("{} {}", info.backend, info.index));
                 tooltip(details_of(info));
             }
-        }
-        if (button("Take the fastest", "Switches to the device that 'auto' takes.", shared_width(1))) {
-            session_.switch_device("auto", std::nullopt);
         }
         for (const BackendDevices& backend : *backends_) {
             if (backend.devices.empty()) {
@@ -90,6 +98,8 @@ private:
 
     Session& session_;
     std::optional<std::vector<BackendDevices>> backends_;
+    DeviceInfo automatic_;
+    SelftestView selftest_;
     BackgroundJob listing_;
 };
 

@@ -66,7 +66,7 @@ public:
         draw_pacing();
 
         DrawOptions& options = session_.draw;
-        heading("Shortcuts of the rays");
+        heading("Speed-ups");
         toggle("Skip empty space", options.skip_empty_space, "Leaps over blocks that are clear.");
         toggle("Long steps", options.long_steps, "Strides where colour and opacity can change little.");
         toggle("End rays early", options.end_rays_early, "Stops a ray once next to no light gets through.");

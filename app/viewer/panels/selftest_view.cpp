@@ -50,7 +50,6 @@ void SelftestView::draw() {
         } else {
             remark(icon::warning, fmt::format("{} of {} tests failed.", failed, results_->size()), colour::warning);
         }
-        name_control(failed == 0 ? "Self-test passed" : "Self-test failed");
     }
     if (results_) draw_results();
 }
@@ -69,6 +68,7 @@ void SelftestView::draw_results() const {
         ImGui::SameLine(em(6.5F));
         text(fmt::format("error {:.2g}, {}", result.max_error, duration(result.device_ms)), colour::muted);
         ImGui::EndGroup();
+        name_control(fmt::format("{} {}", result.test, result.passed ? "passed" : "failed"));
         tooltip(details_of(result));
     }
 }

@@ -57,7 +57,7 @@ private:
             session_.draw.memory = static_cast<SphereMemory>(*memory);
         }
         tooltip("Where the kernel reads spheres from. Each gives the same pixels.");
-        if (!fits && session_.draw.memory == SphereMemory::constant) session_.draw.memory = SphereMemory::global;
+
         if (!fits) paragraph(fmt::format("Constant memory holds only {} spheres.", constant_limit));
 
         heading("Kernel time");
