@@ -195,6 +195,7 @@ void DrivenViewer::await_picture(const Scene& scene) {
     // Devices differ by less than this, and the tests' smallest edits by several times as much.
     constexpr double tolerance = 0.1;
     const std::unique_ptr<Renderer> renderer = open_renderer({.backend = "cpu"}).renderer;
+    point_at("Picture");  // Away from any control, whose tooltip could cover it.
     Image expected;
     await("the scene's picture", [&] {
         const Image shown = picture();

@@ -8,20 +8,28 @@
 namespace raylume::viewer {
 namespace {
 
-/// One "name: value" line for each thing that the driver says.
-std::string details_of(const DeviceInfo& info) {
-    std::string lines = info.name;
-    const auto add = [&](bool known, std::string_view name, const std::string& value) {
-        if (known) lines += fmt::format("\n{}: {}", name, value);
+/// Each thing that the driver says, after its name.
+std::vector<std::pair<const char*, std::string>> facts_of(const DeviceInfo& info) {
+    std::vector<std::pair<const char*, std::string>> facts;
+    const auto add = [&](bool known, const char* name, const std::string& value) {
+        if (known) facts.emplace_back(name, value);
     };
+    add(true, "Name", info.name);
     add(!info.platform.empty(), "Platform", info.platform);
     add(!info.driver.empty(), "Driver", info.driver);
     add(info.memory_bytes > 0, "Memory", byte_size(info.memory_bytes));
-    add(info.compute_units > 0, "Compute units", fmt::to_string(info.compute_units));
-    add(info.largest_3d_texture > 0, "Largest 3D texture", fmt::format("{}³", info.largest_3d_texture));
-    add(info.largest_work_group > 0, "Largest work group", fmt::to_string(info.largest_work_group));
-    add(info.constant_memory_bytes > 0, "Constant memory", byte_size(info.constant_memory_bytes));
+    add(info.compute_units > 0, "Compute", fmt::format("{} units", info.compute_units));
+    add(info.largest_3d_texture > 0, "3D texture", fmt::format("up to {} an axis", info.largest_3d_texture));
+    add(info.largest_work_group > 0, "Work group", fmt::format("up to {}", info.largest_work_group));
+    add(info.constant_memory_bytes > 0, "Constants", byte_size(info.constant_memory_bytes));
     add(!info.features.empty(), "Features", fmt::to_string(fmt::join(info.features, ", ")));
+    return facts;
+}
+
+std::string details_of(const DeviceInfo& info) {
+    std::string lines;
+    for (const auto& [name, value] : facts_of(info))
+        lines += fmt::format("{}{}: {}", lines.empty() ? "" : "\n", name, value);
     return lines;
 }
 
@@ -47,14 +55,14 @@ public:
         heading("Draw with");
         draw_devices(device.info);
         heading("This device");
-        paragraph(details_of(device.info));
+        for (const auto& [name, value] : facts_of(device.info)) fact(name, value);
         if (device.kernel) fact("Your kernel", device.kernel->filename().string());
         heading("Memory");
         draw_memory(device.memory);
         if (session_.frame()) {
-            heading("Frames reach the window by");
-            paragraph(name_of(session_.frame()->route), colour::text);
-            if (device.why_not_shared) paragraph(*device.why_not_shared);
+            heading("To the window");
+            fact("Path", name_of(session_.frame()->route));
+            if (device.why_not_shared) fact("Because", *device.why_not_shared);
         }
         heading("Self-test");
         selftest_.draw();
