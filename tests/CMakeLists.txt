@@ -5,8 +5,9 @@ include(GoogleTest)
 raylume_library(raylume_test_support support/*.cpp)
 target_link_libraries(raylume_test_support PUBLIC raylume_scene GTest::gtest GTest::gmock rapidcheck)
 
-# raylume_tests(FOLDER LIBRARY...): the program FOLDER_tests, from the sources in that folder.
+# raylume_tests(FOLDER LIBRARY... [TEST_FILTER FILTER]): the program FOLDER_tests, from the sources in that folder.
 function(raylume_tests folder)
+    cmake_parse_arguments(arg "" TEST_FILTER "" ${ARGN})
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     if(NOT sources)
         return()
@@ -15,9 +16,9 @@ function(raylume_tests folder)
     raylume_configure(${folder}_tests)
     # The time goes into the code under test, and this halves the time to compile.
     target_compile_options(${folder}_tests PRIVATE -O1)
-    target_link_libraries(${folder}_tests PRIVATE raylume_test_support GTest::gtest_main ${ARGN})
+    target_link_libraries(${folder}_tests PRIVATE raylume_test_support GTest::gtest_main ${arg_UNPARSED_ARGUMENTS})
     gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                         PROPERTIES TIMEOUT 300)
+                         TEST_FILTER "${arg_TEST_FILTER}" PROPERTIES TIMEOUT 300)
 endfunction()
 
 raylume_tests(scene raylume_scene)
@@ -28,7 +29,18 @@ add_dependencies(io_tests raylume_imaging)
 # The imaging module exports only its readers.
 target_sources(io_tests PRIVATE ${PROJECT_SOURCE_DIR}/io/zarr/chunk_cache.cpp)
 
-raylume_tests(render raylume_api)
+# The picture suite is one test for each back end, which thus builds its kernels once.
+set(backends cuda gl opencl cpu)
+list(TRANSFORM backends PREPEND "EveryBackend.*/" OUTPUT_VARIABLE suites)
+list(JOIN suites ":" suites)
+raylume_tests(render raylume_api TEST_FILTER "-${suites}")
+foreach(backend IN LISTS backends)
+    add_test(NAME EveryBackend/${backend} COMMAND render_tests "--gtest_filter=EveryBackend.*/${backend}")
+    set_tests_properties(EveryBackend/${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+endforeach()
+math(EXPR cuda_version "0${CUDAToolkit_VERSION_MAJOR} * 1000 + 0${CUDAToolkit_VERSION_MINOR} * 10")
+set_source_files_properties(render/user_kernel_test.cpp PROPERTIES COMPILE_DEFINITIONS
+    "RAYLUME_KERNELS=\"${PROJECT_BINARY_DIR}/kernels\";RAYLUME_CUDA_VERSION=${cuda_version}")
 
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 raylume_tests(app PkgConfig::spng nlohmann_json::nlohmann_json)
