@@ -64,7 +64,7 @@ void choose_domain(const std::vector<TransferPoint>& points, const TexelMeaning&
     // Entries must be distinct as floats, even for a step or for constant data.
     const double size =
         std::max({std::abs(result.low), std::abs(result.high), (meaning.greatest - meaning.least) / 64});
-    const double least_span = result.low < result.high ? std::abs(result.low) * 1e-5 : (size > 0 ? size * 1e-3 : 1);
+    const double least_span = result.low < result.high ? std::abs(result.low) * 1e-5 : (size > 0 ? size * 1e-3 : 1e-20);
     if (result.high - result.low < least_span) {
         result.low -= least_span / 2;
         result.high += least_span / 2;

@@ -98,7 +98,7 @@ FN int classify_cell(RESOURCES, int cell) {
     const vec2 range = range_at(resources, cell);
     const bool no_values = range.y == -FAR_AWAY;
     if (FRAME.mode == MODE_MIP || FRAME.mode == MODE_MINIP) {
-        const float rise = (FRAME.mode == MODE_MIP ? range.y : range.x) * LAYER.rise_scale + LAYER.rise_bias;
+        const float rise = (LAYER.rise_scale > 0.0f ? range.y : range.x) * LAYER.rise_scale + LAYER.rise_bias;
         return no_values ? 0 : 1 + to_int(ceil(clamp(rise, 0.0f, 1.0f) * GUIDE_RISE_LEVELS));
     }
     if (LAYER.kind == KIND_LABELS) return classify_labels(resources, range);
