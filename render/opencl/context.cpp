@@ -116,7 +116,7 @@ cl::Program Context::build(const std::string& source, const std::string& options
 const cl::Buffer& ReusedBuffer::reserve(const Context& context, std::size_t bytes, std::string_view what) {
     bytes = std::max(bytes, sizeof(cl_float4));  // A buffer cannot be empty.
     if (bytes > bytes_ || bytes < bytes_ / 2) {
-        *this = {};
+        clear();
         buffer_ = context.allocate(bytes, what);
         bytes_ = bytes;
     }

@@ -103,6 +103,11 @@ public:
     /// Returns when `bytes` may go.
     const cl::Buffer& assign(const Context& context, std::span<const std::byte> bytes, std::string_view what);
 
+    void clear() {
+        buffer_ = cl::Buffer();
+        bytes_ = 0;
+    }
+
     [[nodiscard]] const cl::Buffer& get() const { return buffer_; }
     [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
