@@ -70,6 +70,9 @@ bool Context::reads_3d(const cl::ImageFormat& format) const {
 bool Context::has_volume_images() const {
     if (device_.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE) return false;
     if (!device_.getInfo<CL_DEVICE_PROFILE>().starts_with("FULL_PROFILE")) return false;
+    // PoCL 3 aborts when a sub-device's queue touches an image.
+    const bool is_part = device_.getInfo<CL_DEVICE_PARENT_DEVICE>()() != nullptr;
+    if (is_part && info_.platform == "Portable Computing Language") return false;
     return std::ranges::all_of(voxel_formats, [&](const GridFormat& format) { return reads_3d(format.image()); });
 }
 
