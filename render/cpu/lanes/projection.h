@@ -82,19 +82,13 @@ HWY_INLINE Floats find_extreme(const rays::Frame& frame, const CpuVolume& volume
     Extremes best =
         search_segment(frame, sampler, tracks, inside, scouted.place, scouted.rise, {all(-FAR_AWAY), all(0)});
 
-    for (Floats s = all(0);; s += all(1)) {
-        const Floats beaten = beaten_code(frame, best.rise);
-        Floats code = all(0);
-        for (Mask looking = s < tracks.segments; any(looking);) {
-            const Floats seen = guide_at(layer, volume, segment_midpoint(tracks, s));
-            const Mask found = hn::And(looking, hn::And(seen > beaten, s != scouted.place));
-            code = hn::IfThenElse(found, seen, code);
-            looking = hn::AndNot(found, looking);
-            s += hn::IfThenElseZero(looking, all(1));
-            looking = hn::And(looking, s < tracks.segments);
-        }
-        if (!any(code > all(0))) break;
-        best = search_segment(frame, sampler, tracks, code > all(0), s, code, best);
+    Floats beaten = beaten_code(frame, best.rise);
+    for (Floats s = all(0); any(s < tracks.segments); s += all(1)) {
+        const Floats code = guide_at(layer, volume, segment_midpoint(tracks, s));
+        const Mask may_beat = hn::And(hn::And(s < tracks.segments, s != scouted.place), code > beaten);
+        if (!any(may_beat)) continue;
+        best = search_segment(frame, sampler, tracks, may_beat, s, code, best);
+        beaten = beaten_code(frame, best.rise);
     }
     const Floats asked = all(layer.asked_step) / tracks.segment_length;
     for (const float reach : {0.35F, 0.15F}) best = climb(layer, sampler, tracks, inside, best, all(reach) * asked);
