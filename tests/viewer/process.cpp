@@ -40,6 +40,8 @@ Process::Process(std::vector<std::string> command) {
 Process::~Process() {
     if (status()) return;
     kill(id_, SIGTERM);
+    if (eventually([this] { return status().has_value(); })) return;
+    kill(id_, SIGKILL);
     waitpid(id_, nullptr, 0);
 }
 

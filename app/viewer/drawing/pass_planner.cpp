@@ -23,7 +23,7 @@ int reduced(int side, double reduction) { return static_cast<int>(std::ceil(side
 
 void PassPlanner::reset(bool is_gpu) {
     ms_per_ray_.reset();
-    reduction_ = is_gpu ? 1 : 4;
+    reduction_ = is_gpu ? 1 : 8;
 }
 
 void PassPlanner::record(const Pass& pass, double milliseconds) {
