@@ -98,15 +98,17 @@ Progress& DrawingThread::begin(Work work) {
 void DrawingThread::serve(Painter& painter) {
     Lock lock(mutex_);
     while (!stopping_ || !tasks_.empty()) {
+        // Drawing continuously, a frame that nobody takes would be wasted.
+        const bool can_refine = to_refine_ && !(request_->goal.continuous && chain_->has_unseen_frame());
+        const Clock::time_point rests_at = requested_ + rest_after;
         if (!tasks_.empty()) {
             run_task(painter, lock);
-        } else if (unanswered_) {
+        } else if (unanswered_ || (can_refine && Clock::now() >= rests_at)) {
             run_pass(painter, lock);
-        } else if (!to_refine_ || (request_->goal.continuous && chain_->has_unseen_frame())) {
+        } else if (can_refine) {
+            changed_.wait_until(lock, rests_at);
+        } else {
             changed_.wait(lock);
-        } else if (changed_.wait_until(lock, requested_ + rest_after) == std::cv_status::timeout && to_refine_ &&
-                   tasks_.empty() && !stopping_) {
-            run_pass(painter, lock);
         }
     }
 }
