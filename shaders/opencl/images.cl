@@ -6,7 +6,14 @@ __constant sampler_t unfiltered = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAM
 #define READ_FILTERED(image, place) read_imagef(image, filtered, place)
 #define READ_UNFILTERED(image, place) read_imagef(image, unfiltered, place)
 
-FN float4 filtered_texel(RESOURCES, int layer, vec3 position) {
+// A processor's samplers are long routines. Eight copies at every fetch take Intel's compiler most of a minute.
+#if !FOR_GPU && MOST_LAYERS > 1
+#define SAMPLING_FN __attribute__((noinline))
+#else
+#define SAMPLING_FN FN
+#endif
+
+SAMPLING_FN float4 filtered_texel(RESOURCES, int layer, vec3 position) {
     count_fetch(bindings);
     const float4 place = (float4)(position, 0.0f);
     return OF_LAYER(READ_FILTERED, voxels, place);
@@ -15,7 +22,7 @@ FN float4 filtered_texel(RESOURCES, int layer, vec3 position) {
 FN float value_at(RESOURCES, int layer, vec3 position) { return filtered_texel(resources, layer, position).x; }
 FN vec3 colour_at(RESOURCES, int layer, vec3 position) { return filtered_texel(resources, layer, position).yzw; }
 
-FN float texel_at(RESOURCES, int layer, int x, int y, int z) {
+SAMPLING_FN float texel_at(RESOURCES, int layer, int x, int y, int z) {
     count_fetch(bindings);
     const int4 place = (int4)(x, y, z, 0);
     const float4 texel = OF_LAYER(READ_UNFILTERED, voxels, place);
