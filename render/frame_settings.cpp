@@ -153,6 +153,8 @@ void choose_sample(rays::Frame& frame, int sample) {
     const auto place = [&](double advance) { return std::fmod(0.5 + sample * advance, 1.0); };
     frame.centre_x = narrowed(frame.width / 2.0 - place(0.7548776662466927));
     frame.centre_y = narrowed(frame.height / 2.0 - place(0.5698402909980532));
+    // Rings that one sample leaves average out over several.
+    frame.step_phase = narrowed(place(std::numbers::phi));
     frame.sample_weight = 1 / static_cast<float>(sample + 1);
 }
 

@@ -26,7 +26,7 @@ rays::LayerFrame layer_settings(const Layer& layer, Mode mode, const SceneSpace&
 rays::Frame frame_settings(const Scene& scene, const SceneSpace& space, const DrawOptions& options, int width,
                            int height);
 
-/// Aims the frame's rays at their place within each pixel, and weighs them.
+/// Aims the frame's rays at their place within each pixel and each step, and weighs them.
 void choose_sample(rays::Frame& frame, int sample);
 
 /// The spheres that the clip planes leave.

@@ -4,11 +4,11 @@
 // may be a label map; and SOFTWARE, for drivers that run on the processor.
 
 struct LayerAccess {
-    vec4 voxel_scale;  // From voxel space to texture coordinates; w is the same for the transfer texture.
+    vec4 voxel_scale;  // From voxel space to texture coordinates.
     vec4 guide_scale;
     int first_table_entry;  // In `tables`.
     int first_transfer_entry;
-    int transfer_entries;
+    float last_transfer_entry;
     int padding;
 };
 
@@ -18,7 +18,7 @@ layout(std140, binding = FRAME_BLOCK) uniform FrameBlock {
 };
 layout(std140, binding = SPHERE_BLOCK) uniform SphereBlock { vec4 constant_spheres[CONSTANT_SPHERES]; };
 
-layout(std430, binding = TABLE_STORE) readonly restrict buffer TableStore { vec4 tables[]; };
+layout(std430, binding = TABLE_STORE) readonly restrict buffer TableStore { uvec4 tables[]; };
 layout(std430, binding = SHAPE_STORE) readonly restrict buffer ShapeStore { vec4 sphere_shapes[]; };
 layout(std430, binding = COLOUR_STORE) readonly restrict buffer ColourStore { vec4 sphere_colours[]; };
 
@@ -32,7 +32,8 @@ int fetch_count = 0;
 #define FOR_LAYER(STEP) STEP(0)
 #elif SOFTWARE
 // llvmpipe takes minutes to compile samplers with a variable index.
-#define IN_SLOT(STEP, slot) if (slot < LAYERS && layer == slot) STEP((slot) % LAYERS);
+#define IN_SLOT(STEP, slot) \
+    if (slot < LAYERS && layer == slot) STEP((slot) % LAYERS);
 #define IN_SLOTS(STEP, a, b, c, d) IN_SLOT(STEP, a) IN_SLOT(STEP, b) IN_SLOT(STEP, c) IN_SLOT(STEP, d)
 #define FOR_LAYER(STEP) IN_SLOTS(STEP, 0, 1, 2, 3) IN_SLOTS(STEP, 4, 5, 6, 7)
 #else
@@ -78,18 +79,25 @@ int guide_at(RESOURCES, int layer, vec3 position) {
     return int(code);
 }
 
+// With one layer the index is a constant, and so is all that it selects.
+#define ACCESS layer_access[LAYERS == 1 ? 0 : layer]
+
+// See half_float_pairs() in render/transfer_tables.h.
+vec4 transfer_at(RESOURCES, int layer, float x) {
+    float place = clamp(x - 0.5, 0.0, ACCESS.last_transfer_entry);
+    int entry = int(place);
+    uvec4 pair = tables[ACCESS.first_transfer_entry + entry];
+    return vec4(unpackHalf2x16(pair.x), unpackHalf2x16(pair.y)) +
+           vec4(unpackHalf2x16(pair.z), unpackHalf2x16(pair.w)) * (place - float(entry));
+}
+
+vec4 table_at(RESOURCES, int layer, int index) { return uintBitsToFloat(tables[ACCESS.first_table_entry + index]); }
+
 #if LAYERS == 1
 
-layout(binding = TRANSFER_UNIT) uniform sampler2D transfer_texture;
 layout(binding = GRADIENT_UNIT) uniform sampler3D gradient_texture;
 layout(binding = RANGE_UNIT) uniform samplerBuffer range_texture;
 layout(binding = GUIDE_BYTE_UNIT) uniform usamplerBuffer guide_byte_texture;
-
-vec4 transfer_at(RESOURCES, int layer, float x) {
-    return textureLod(transfer_texture, vec2(x * layer_access[0].voxel_scale.w, 0.5), 0.0);
-}
-
-vec4 table_at(RESOURCES, int layer, int index) { return tables[index]; }
 
 vec3 cached_gradient_at(RESOURCES, vec3 position) {
     if (COUNTING) ++fetch_count;
@@ -101,17 +109,7 @@ int guide_byte(RESOURCES, int cell) { return int(texelFetch(guide_byte_texture, 
 
 #else
 
-// Eight layers' voxels and guides take all 16 samplers that OpenGL promises, so this is filtered by hand.
-vec4 transfer_at(RESOURCES, int layer, float x) {
-    int last = layer_access[layer].transfer_entries - 1;
-    float place = clamp(x - 0.5, 0.0, float(last));
-    int low = clamp(int(place), 0, last);
-    int first = layer_access[layer].first_transfer_entry;
-    return mix(tables[first + low], tables[first + min(low + 1, last)], place - float(low));
-}
-
-vec4 table_at(RESOURCES, int layer, int index) { return tables[layer_access[layer].first_table_entry + index]; }
-
+// Eight layers' voxels and guides take all 16 samplers that OpenGL promises.
 // Only the programs of one layer come to these.
 vec3 cached_gradient_at(RESOURCES, vec3 position) { return vec3(0.0); }
 vec2 range_at(RESOURCES, int cell) { return vec2(0.0); }

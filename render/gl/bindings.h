@@ -16,12 +16,11 @@
 // Texture units. The first two begin a run of one for each layer.
 #define VOXEL_UNIT 0
 #define GUIDE_UNIT 8
-#define TRANSFER_UNIT 16
-#define GRADIENT_UNIT 17
-#define RANGE_UNIT 18
-#define GUIDE_BYTE_UNIT 19
-#define LEFT_UNIT 20
-#define RIGHT_UNIT 21
+#define GRADIENT_UNIT 16
+#define RANGE_UNIT 17
+#define GUIDE_BYTE_UNIT 18
+#define LEFT_UNIT 19
+#define RIGHT_UNIT 20
 
 // Image units.
 #define PICTURE_IMAGE 0

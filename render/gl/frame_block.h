@@ -11,7 +11,7 @@ struct LayerAccess {
     glm::vec4 guide_scale{};
     int first_table_entry = 0;
     int first_transfer_entry = 0;
-    int transfer_entries = 0;
+    float last_transfer_entry = 0;
     int padding = 0;
 };
 

@@ -1,7 +1,6 @@
 #include "render/gl/gl_volume.h"
 
 #include <atomic>
-#include <glm/gtc/packing.hpp>
 
 #include "render/gl/driver.h"
 #include "render/gl/voxel_texture.h"
@@ -38,7 +37,7 @@ GlVolume::GlVolume(Workshop& workshop, Texels& texels, const rays::Frame& frame)
       guide_passes_{make_cell_array(workshop.context, guide_format, frame),
                     make_cell_array(workshop.context, guide_format, frame)},
       guide_(workshop.context, GL_TEXTURE_3D, guide_format, cells_of(frame), GL_NEAREST, "allocating the guide") {
-    stream_voxels(voxels_, texels);
+    stream_voxels(workshop.context, voxels_, texels);
     build_ranges(frame, range_format(texels.format()));
 }
 
@@ -63,18 +62,10 @@ void GlVolume::build_ranges(const rays::Frame& frame, Format format) {
 }
 
 void GlVolume::upload_tables(const TransferTables& tables) {
-    std::vector<std::uint64_t> halves;
-    halves.reserve(tables.texture.size());
-    for (const glm::vec4& entry : tables.texture) halves.push_back(glm::packHalf4x16(entry));
-    const glm::ivec3 size(halves.size(), 1, 1);
-    if (!transfer_ || transfer_->size() != size) {
-        transfer_.emplace(workshop_.context, GL_TEXTURE_2D, Format{GL_RGBA16F, sizeof halves[0]}, size, GL_LINEAR,
-                          "allocating the transfer texture");
-    }
-    transfer_->write(halves.data(), GL_RGBA, GL_HALF_FLOAT, {}, size);
-
+    const std::vector<std::uint64_t> pairs = half_float_pairs(tables);
+    transfer_entries_ = static_cast<int>(tables.texture.size());
     const auto sums = std::as_bytes(std::span(tables.tables));
-    const auto entries = std::as_bytes(std::span(tables.texture));
+    const auto entries = std::as_bytes(std::span(pairs));
     if (bytes_of(tables_) != sums.size() + entries.size()) {
         tables_.emplace(workshop_.context, sums.size() + entries.size(), "allocating the transfer tables");
     }
@@ -131,22 +122,20 @@ bool GlVolume::cache_gradients(const rays::Frame& frame) {
 }
 
 std::uint64_t GlVolume::bytes() const {
-    return voxels_.bytes() + ranges_.bytes() + 2 * guide_passes_[0].bytes() + guide_.bytes() + bytes_of(transfer_) +
-           bytes_of(tables_) + bytes_of(gradients_);
+    return voxels_.bytes() + ranges_.bytes() + 2 * guide_passes_[0].bytes() + guide_.bytes() + bytes_of(tables_) +
+           bytes_of(gradients_);
 }
 
 LayerAccess GlVolume::bind(int layer) const {
     voxels_.bind(VOXEL_UNIT + layer);
     guide_.bind(GUIDE_UNIT + layer);
-    if (layer == 0 && transfer_) transfer_->bind(TRANSFER_UNIT);
     if (layer == 0 && gradients_) gradients_->bind(GRADIENT_UNIT);
     if (layer == 0 && tables_) glBindBufferBase(GL_SHADER_STORAGE_BUFFER, TABLE_STORE, tables_->name());
 
-    const int entries = transfer_ ? transfer_->size().x : 1;
-    return {.voxel_scale = 1.0F / glm::vec4(voxels_.size(), entries),
+    return {.voxel_scale = 1.0F / glm::vec4(voxels_.size(), 1),
             .guide_scale = 1.0F / glm::vec4(guide_.size() * CELL_VOXELS, 1),
-            .first_transfer_entry = static_cast<int>(bytes_of(tables_) / sizeof(glm::vec4)) - entries,
-            .transfer_entries = entries};
+            .first_transfer_entry = static_cast<int>(bytes_of(tables_) / sizeof(glm::vec4)) - transfer_entries_,
+            .last_transfer_entry = static_cast<float>(transfer_entries_ - 1)};
 }
 
 }  // namespace raylume::gl

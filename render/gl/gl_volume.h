@@ -36,7 +36,7 @@ private:
     TexelArray ranges_;
     std::array<TexelArray, 2> guide_passes_;
     Texture guide_;
-    std::optional<Texture> transfer_;
+    int transfer_entries_ = 1;
     std::optional<Buffer> tables_;
     std::optional<Texture> gradients_;
     std::uint64_t tables_version_ = 0;

@@ -36,20 +36,18 @@ Texture make_voxel_texture(Context& context, const DeviceInfo& device, TexelForm
     return {context, GL_TEXTURE_3D, stored, narrowed(size), GL_LINEAR, "allocating the volume"};
 }
 
-void write_voxels(const Texture& texture, TexelFormat format, const std::byte* texels, const Extent& first,
-                  const Extent& size) {
-    texture.write(texels, layout_of(format).channels, layout_of(format).type, narrowed(first), narrowed(size));
-    check("uploading the volume");
-}
-
 /// Only this thread has the context, so the workers hand it their slabs and wait. An empty task ends the work.
-void stream_voxels(const Texture& texture, Texels& texels) {
-    // A driver keeps its own copy of each slab until the device has taken it.
-    constexpr int most_slabs_in_driver = 64;
-    int slabs = 0;
+void stream_voxels(Context& context, const Texture& texture, Texels& texels) {
+    // Through a buffer: from a pointer, NVIDIA's driver first gathers the whole volume in host memory.
+    const Buffer staging(context, texels.slab_bytes(), "uploading the volume", GL_STREAM_DRAW);
+    const Layout& layout = layout_of(texels.format());
     const auto write = [&](const std::byte* buffer, const VoxelRegion& slab) {
-        write_voxels(texture, texels.format(), buffer, slab.first, slab.size);
-        if (++slabs % most_slabs_in_driver == 0) glFinish();
+        staging.write({buffer, static_cast<std::size_t>(voxel_count(slab.size)) * size_of(texels.format())});
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, staging.name());
+        texture.write(nullptr, layout.channels, layout.type, narrowed(slab.first), narrowed(slab.size));
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+        glFinish();
+        check("uploading the volume");
     };
 
     using Task = std::packaged_task<void()>;

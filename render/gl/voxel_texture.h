@@ -8,10 +8,7 @@ namespace raylume::gl {
 /// An empty 3D texture that filters texels of this format as precisely as the rays need.
 Texture make_voxel_texture(Context& context, const DeviceInfo& device, TexelFormat format, const Extent& size);
 
-void write_voxels(const Texture& texture, TexelFormat format, const std::byte* texels, const Extent& first,
-                  const Extent& size);
-
 /// Holds one slab for each worker in host memory at a time.
-void stream_voxels(const Texture& texture, Texels& texels);
+void stream_voxels(Context& context, const Texture& texture, Texels& texels);
 
 }  // namespace raylume::gl

@@ -17,7 +17,8 @@ inline constexpr std::array<GridFormat, 5> voxel_formats{{{CL_R, CL_UNORM_INT8, 
                                                           {CL_R, CL_HALF_FLOAT, 2},
                                                           {CL_R, CL_FLOAT, 4},
                                                           {CL_RGBA, CL_UNORM_INT8, 4}}};
-inline constexpr GridFormat gradient_format{CL_RGBA, CL_SNORM_INT8, 4};
+/// Holds each component plus 128. NVIDIA's driver has no signed 8-bit format that it filters.
+inline constexpr GridFormat gradient_format{CL_RGBA, CL_UNORM_INT8, 4};
 
 inline const GridFormat& grid_format(TexelFormat format) { return voxel_formats.at(static_cast<std::size_t>(format)); }
 

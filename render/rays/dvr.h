@@ -43,6 +43,7 @@ FN Gathered add_value(RESOURCES, Gathered front, Steps steps, vec3 position, flo
 }
 
 FN Gathered add_samples(RESOURCES, Gathered gathered, Steps steps) {
+    steps.position += steps.stride * (FRAME.step_phase - 0.5f);
     // In pairs, so that one fetch's wait hides the other's.
     for (int left = steps.count; left > 0 && gathered.through > FRAME.least_through; left -= 2) {
         const vec3 next = steps.position + steps.stride;

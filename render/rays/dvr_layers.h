@@ -30,7 +30,8 @@ FN vec4 layer_step(RESOURCES, int layer, bool sharp, vec3 position, vec3 stride,
 FN Gathered blend_layers(RESOURCES, Gathered gathered, Ray ray, Span span, float steps, int present, int sharp) {
     const float stride = (span.leave - span.enter) / steps;
     for (int i = 0; i < to_int(steps) && gathered.through > FRAME.least_through; ++i) {
-        const vec3 point = ray.origin + ray.direction * (span.enter + (to_float(i) + 0.5f) * stride);
+        const vec3 point =
+            ray.origin + ray.direction * (span.enter + (to_float(i) + (sharp != 0 ? 0.5f : FRAME.step_phase)) * stride);
         vec3 glow = vec3(0.0f, 0.0f, 0.0f);
         float extinction = 0.0f;
         for (int layer = 0; layer < FRAME.layer_count; ++layer) {

@@ -121,7 +121,7 @@ STRUCT(Frame) {
     float sample_weight;  // This sample's share of that mean: 1 for the first.
     float least_through;  // A ray ends when less of it than this gets through.
     float risk_floor;     // FAR_AWAY turns long steps off.
-    float padding;
+    float step_phase;     // Where in its step a value is read: 0.5 for the first sample.
 
     vec4 clip[MOST_CLIP_PLANES];  // A point p is kept where dot(xyz, p) <= w.
     LayerFrame layers[MOST_LAYERS];

@@ -32,7 +32,7 @@ SAMPLING_FN float texel_at(RESOURCES, int layer, int x, int y, int z) {
 FN vec3 cached_gradient_at(RESOURCES, vec3 position) {
 #if PROGRAM == PROGRAM_DVR_CACHED
     count_fetch(bindings);
-    return read_imagef(gradients, filtered, (float4)(position, 0.0f)).xyz;
+    return read_imagef(gradients, filtered, (float4)(position, 0.0f)).xyz - 128.0f / 255.0f;
 #else
     return 0.0f;
 #endif

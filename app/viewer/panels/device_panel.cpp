@@ -82,11 +82,21 @@ private:
             [this](const std::string& cause) { backends_ = {{"devices", {}, cause}}; });
     }
 
+    /// Devices are listed through EGL, which the window's own OpenGL does not need.
+    void offer_window_driver(int row, const DeviceInfo& current) {
+        const bool is_current = current.backend == "gl";
+        if (list_row(row, {.words = "This window's OpenGL", .detail = "gl", .selected = is_current}) && !is_current) {
+            session_.switch_device("gl", std::nullopt);
+        }
+        name_control("gl 0");
+    }
+
     void draw_devices(const DeviceInfo& current) {
         list_once();
         if (!backends_) return paragraph("Looking for devices…");
         int row = 0;
         for (const BackendDevices& backend : *backends_) {
+            if (backend.backend == "gl" && backend.devices.empty()) offer_window_driver(row++, current);
             for (const DeviceInfo& info : backend.devices) {
                 const bool is_current = is_same(info, current);
                 const std::string detail = is_same(info, automatic_) ? info.backend + " (auto)" : info.backend;

@@ -34,7 +34,7 @@ HWY_INLINE void march_segment(const rays::Frame& frame, const CpuVolume& volume,
     const Floats depth = all(layer.depth_scale) * tracks.segment_length * stride;
     const Vectors heading = scaled(tracks.pace, all(layer.spacing) / tracks.segment_length);
     const Mask sharp = hn::And(wanted, code >= all(GUIDE_SHARP));
-    const Floats lead = hn::IfThenElseZero(sharp, all(0.5F) * stride);
+    const Floats lead = hn::IfThenElse(sharp, all(0.5F), all(frame.step_phase - 0.5F)) * stride;
 
     const Vectors start = along_track(tracks, s);
     Floats before = any(sharp) ? sampler.value_at(sharp, start) : all(0);
@@ -56,7 +56,8 @@ HWY_INLINE void march_segment(const rays::Frame& frame, const CpuVolume& volume,
                 shows = hn::AndNot(hn::And(sharp, looks.extinction <= all(0)), shows);
             }
             if constexpr (shading) {
-                if (any(hn::And(sharp, shows))) core = sampler.core_at(moved(start, tracks.pace, place));
+                if (any(hn::And(sharp, shows)))
+                    core = sampler.core_at(moved(start, tracks.pace, place + hn::IfThenZeroElse(sharp, lead)));
                 const Vectors gradient =
                     scaled(sampler.gradient_in(shows, core), all(layer.gradient_scale / full_scale<Texel>));
                 looks.colour = shaded(layer, looks.colour, facing(layer, gradient, heading));
