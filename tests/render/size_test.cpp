@@ -76,14 +76,14 @@ TEST_P(EveryBackend, BothEndsOfTheLongestAxisShowAndOneMoreVoxelIsRefused) {
 TEST_P(EveryBackend, AVolumeOverTheBudgetIsRefusedAndTheNextStillDraws) {
     Scene scene = marked_ends({128, 128, 128});
     const DrawOptions one_mebibyte{.budget_bytes = 1 << 20};
-    EXPECT_EQ(refusal(scene, one_mebibyte), "ends.raw: the scene's voxels need 2.0 MiB, and the budget is 1.0 MiB");
+    EXPECT_EQ(refusal(scene, one_mebibyte), "ends.raw: the scene's voxels need 2 MiB, and the budget is 1 MiB");
     EXPECT_EQ(tap().uploads, 0);
     EXPECT_TRUE(is_accurate(hill_scene(), one_mebibyte));
 
     // The budget is for all layers together, and holds for what is on the device already.
     scene.volumes.push_back(marked_ends({128, 128, 64}).volumes[0]);
     EXPECT_TRUE(shows_a_dot(draw(aimed_at(scene, {}))));
-    EXPECT_THAT(refusal(scene, {.budget_bytes = 5 << 19}), HasSubstr("need 3.0 MiB"));
+    EXPECT_THAT(refusal(scene, {.budget_bytes = 5 << 19}), HasSubstr("need 3 MiB"));
 }
 
 TEST_P(EveryBackend, CachesGiveWayToTheBudget) {
