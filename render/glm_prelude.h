@@ -6,7 +6,7 @@
 
 #include "render/frame.h"
 
-#define RESOURCES [[maybe_unused]] Resources& resources
+#define RESOURCES [[maybe_unused]] Resources& resources  // NOLINT(bugprone-macro-parentheses): a declaration.
 #define FRAME resources.frame
 #define LAYER FRAME.layers[layer]
 

@@ -80,10 +80,14 @@ StartedDevice start_device(const DeviceRequest& request) {
         return request.index ? start_numbered(request) : start_best(request.backend != "auto");
     }
     StartedDevice window{std::make_unique<WindowContext>(), describe_driver()};
-    if (request.index) {
+    if (!request.index) return window;
+    try {
         StartedDevice numbered = start_numbered(request);
         if (numbered.info.name != window.info.name) return numbered;
         window.info.index = numbered.info.index;
+    } catch (const DeviceError&) {
+        // NVIDIA's driver starts no EGL context beside a window's. Its only device is then the window's.
+        if (request.index != 0) throw;
     }
     return window;
 }

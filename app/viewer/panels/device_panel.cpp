@@ -82,7 +82,7 @@ private:
             [this](const std::string& cause) { backends_ = {{"devices", {}, cause}}; });
     }
 
-    /// Devices are listed through EGL, which the window's own OpenGL does not need.
+    /// Devices are listed through EGL, which may be missing, and which NVIDIA's driver will not start beside a window.
     void offer_window_driver(int row, const DeviceInfo& current) {
         const bool is_current = current.backend == "gl";
         if (list_row(row, {.words = "This window's OpenGL", .detail = "gl", .selected = is_current}) && !is_current) {
@@ -108,7 +108,7 @@ private:
             }
         }
         for (const BackendDevices& backend : *backends_) {
-            if (backend.devices.empty()) {
+            if (backend.devices.empty() && backend.backend != "gl") {
                 remark(icon::info, fmt::format("{}: {}", backend.backend, backend.error), colour::muted);
             }
         }

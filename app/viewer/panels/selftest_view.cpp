@@ -50,6 +50,10 @@ void SelftestView::draw() {
         } else {
             remark(icon::warning, fmt::format("{} of {} tests failed.", failed, results_->size()), colour::warning);
         }
+        // NVIDIA's driver starts no second kind of OpenGL context in a program that has a window.
+        if (std::ranges::count(*results_, "gl", &SelftestResult::backend) == 0) {
+            remark(icon::info, "gl cannot be tested beside the window here. Run: raylume selftest", colour::muted);
+        }
     }
     if (results_) draw_results();
 }
