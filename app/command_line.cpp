@@ -39,14 +39,26 @@ CLI::Option* add_value(CLI::App& app, Text names, Text value, Text help, const s
 }
 
 CLI::Option* add_inputs(CLI::App& app, std::vector<std::filesystem::path>& inputs) {
-    // Each word is taken whole: a list option would split "[a,b]".
     const auto take = [&inputs](const CLI::results_t& words) {
         inputs.assign(words.begin(), words.end());
         return true;
     };
     return app.add_option("INPUT", take, "Scenes (.json), data files, folders or builtin:NAME")
         ->expected(1, -1)
+        ->allow_extra_args()
         ->type_name("");
+}
+
+/// The arguments, last first, as CLI11 takes them. It would split "[a,b]" into a list, so such a file gets a "./".
+std::vector<std::string> words_of(int argc, const char* const* argv) {
+    std::vector<std::string> words;
+    for (int i = argc - 1; i > 0; --i) {
+        std::string& word = words.emplace_back(argv[i]);
+        std::error_code unknown;
+        if (word.starts_with('[') && word.ends_with(']') && std::filesystem::exists(word, unknown))
+            word.insert(0, "./");
+    }
+    return words;
 }
 
 void add_json_flag(CLI::App& app, bool& json) { app.add_flag("--json", json, "Print one JSON value"); }
@@ -220,7 +232,7 @@ Command parse_command_line(int argc, const char* const* argv) {
     add_devices(app, command);
     add_selftest(app, command);
     try {
-        app.parse(argc, argv);
+        app.parse(words_of(argc, argv));
     } catch (const CLI::CallForHelp&) {
         return printing(app.help());
     } catch (const CLI::CallForVersion& version) {

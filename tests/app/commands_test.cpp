@@ -53,6 +53,17 @@ double share_lit(const Image& image) {
     return static_cast<double>(lit) / (image.width * image.height);
 }
 
+TEST_F(Commands, SeveralInputsMakeOneSceneWhereverTheFlagsStand) {
+    folder.write("[a,b]", "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 1 1 2\nencoding: ascii\n\n1 2\n");
+    succeed({"render", "[a,b]", "builtin:spheres", "-o", "out.png", "--size", "8x8", "builtin:phantom-16", "--backend",
+             "cpu", "--save-scene", "all.json"});
+    const json scene = json::parse(read_file(folder / "all.json"));
+    ASSERT_EQ(scene["volumes"].size(), 2U);
+    EXPECT_EQ(scene["volumes"][0]["path"], "[a,b]");
+    EXPECT_EQ(scene["volumes"][1]["path"], "builtin:phantom-16");
+    EXPECT_EQ(scene["spheres"].size(), 1U);
+}
+
 TEST_F(Commands, PrintHelpAndVersion) {
     EXPECT_TRUE(succeed({"--version"}).out.starts_with("raylume "));
     EXPECT_NE(succeed({"--help"}).out.find("bench"), std::string::npos);
