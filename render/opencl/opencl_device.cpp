@@ -79,7 +79,8 @@ std::unique_ptr<DeviceVolume> OpenClDevice::upload(Texels& texels, const rays::F
 
 void OpenClDevice::set_spheres(const SphereArrays& spheres) {
     attempt("uploading the spheres", [&] {
-        sphere_shapes_.clear();  // As a constant argument its whole size counts, so it is never left larger than needed.
+        sphere_shapes_
+            .clear();  // As a constant argument its whole size counts, so it is never left larger than needed.
         sphere_shapes_.assign(context_, std::as_bytes(std::span(spheres.shapes)), "the spheres");
         sphere_colours_.assign(context_, std::as_bytes(std::span(spheres.colours)), "the spheres");
     });

@@ -37,7 +37,7 @@
                : OF_4(read, name##0, name##1, name##2, name##3, place))
 #endif
 
-#define LAYER_PARAMETERS(i)                                                                             \
+#define LAYER_PARAMETERS(i)                                                                               \
     VOXELS voxels##i, __global const uchar *restrict guide##i, __global const float4 *restrict tables##i, \
         __global const uint4 *restrict transfer##i, float transfer_entries##i, int format##i
 #define LAYER_ARGUMENTS(i) voxels##i, guide##i, tables##i, transfer##i, transfer_entries##i, format##i
