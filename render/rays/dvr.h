@@ -61,7 +61,7 @@ FN Gathered add_slabs(RESOURCES, Gathered gathered, Steps steps) {
     float before = value_at(resources, 0, steps.position - steps.stride * 0.5f);
     for (int left = steps.count; left > 0 && gathered.through > FRAME.least_through; --left) {
         const float after = value_at(resources, 0, steps.position + steps.stride * 0.5f);
-        const vec4 look = classify_between(resources, 0, before, after);
+        const vec4 look = classify_across(resources, 0, before, value_at(resources, 0, steps.position), after);
         if (look.w > 0.0f) gathered = add_step(resources, gathered, steps, steps.position, look);
         before = after;
         steps.position += steps.stride;

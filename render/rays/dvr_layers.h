@@ -9,8 +9,9 @@ FN vec4 layer_step(RESOURCES, int layer, bool sharp, vec3 position, vec3 stride,
         look = labels.look;
         label = labels.leader;
     } else if (sharp) {
-        look = classify_between(resources, layer, value_at(resources, layer, position - stride * 0.5f),
-                                value_at(resources, layer, position + stride * 0.5f));
+        look =
+            classify_across(resources, layer, value_at(resources, layer, position - stride * 0.5f),
+                            value_at(resources, layer, position), value_at(resources, layer, position + stride * 0.5f));
     } else {
         const float value = value_at(resources, layer, position);
         if (is_visible(resources, layer, value)) look = classify(resources, layer, value);

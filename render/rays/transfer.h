@@ -13,28 +13,28 @@ FN vec4 classify(RESOURCES, int layer, float value) {
 
 FN float table_place(RESOURCES, int layer, float value) { return value * LAYER.table_scale + LAYER.table_bias; }
 
-/// The mean of the transfer function between two values, so that a ray cannot step over a narrow feature of it.
-FN vec4 classify_between(RESOURCES, int layer, float one, float other) {
-    const float middle = 0.5f * (one + other);
-    // Written so that a NaN at either end gives nothing.
-    if (!(middle + 0.5f * abs(other - one) > LAYER.visible_low &&
-          middle - 0.5f * abs(other - one) < LAYER.visible_high)) {
+/// The mean of the transfer function over the values that a step passes, so that it cannot miss a narrow feature.
+/// The value in its middle catches a ray that turns back within the step.
+FN vec4 classify_across(RESOURCES, int layer, float before, float middle, float after) {
+    const float least = min(min(before, after), middle);
+    const float greatest = max(max(before, after), middle);
+    if (isnan(before + middle + after) || greatest <= LAYER.visible_low || least >= LAYER.visible_high) {
         return vec4(0.0f, 0.0f, 0.0f, 0.0f);
     }
     const float last = to_float(LAYER.table_entries - 2);
-    const float from = clamp(table_place(resources, layer, min(one, other)), -1e9f, 1e9f);
-    const float to = clamp(table_place(resources, layer, max(one, other)), -1e9f, 1e9f);
+    const float from = clamp(table_place(resources, layer, least), -1e9f, 1e9f);
+    const float to = clamp(table_place(resources, layer, greatest), -1e9f, 1e9f);
     const float from_entry = clamp(floor(from), 0.0f, last);
     const float to_entry = clamp(floor(to), 0.0f, last);
     const int from_index = LAYER.table_entries + to_int(from_entry);
     const int to_index = LAYER.table_entries + to_int(to_entry);
-    const vec4 before = table_at(resources, layer, from_index);
-    vec4 mean = table_at(resources, layer, from_index + 1) - before;
+    const vec4 up_to_first = table_at(resources, layer, from_index);
+    vec4 mean = table_at(resources, layer, from_index + 1) - up_to_first;
     if (to_index > from_index) {
         // Whole entries are subtracted first: they are large and nearly equal.
-        const vec4 after = table_at(resources, layer, to_index);
-        const vec4 last_entry = table_at(resources, layer, to_index + 1) - after;
-        mean = (after - before + last_entry * (to - to_entry) - mean * (from - from_entry)) / (to - from);
+        const vec4 up_to_last = table_at(resources, layer, to_index);
+        const vec4 last_entry = table_at(resources, layer, to_index + 1) - up_to_last;
+        mean = (up_to_last - up_to_first + last_entry * (to - to_entry) - mean * (from - from_entry)) / (to - from);
     }
     if (!(mean.w > 0.0f)) return vec4(0.0f, 0.0f, 0.0f, 0.0f);
     return vec4(clamp(xyz(mean) / mean.w, 0.0f, 1.0f), mean.w);

@@ -45,14 +45,19 @@ HWY_INLINE void march_segment(const rays::Frame& frame, const CpuVolume& volume,
         if constexpr (shading) core = sampler.core_at(position);
         const Floats value = shading ? sampler.value_in(wanted, core) : sampler.value_at(wanted, position);
         before = hn::IfThenElse(sharp, before, value);
-        const Floats least = hn::Min(before, value);
-        const Floats greatest = hn::Max(before, value);
-        Mask shows = hn::And(hn::AndNot(hn::IsNaN(before + value), wanted), is_visible(layer, least, greatest));
+        Floats middle = value;
+        if (const Mask slab = hn::And(sharp, wanted); any(slab)) {
+            middle = hn::IfThenElse(slab, sampler.value_at(slab, moved(start, tracks.pace, place)), value);
+        }
+        const Floats least = hn::Min(hn::Min(before, value), middle);
+        const Floats greatest = hn::Max(hn::Max(before, value), middle);
+        const Mask known = hn::AndNot(hn::IsNaN(before + middle + value), wanted);
+        Mask shows = hn::And(known, is_visible(layer, least, greatest));
         if (any(shows)) {
             Looks looks{{all(0), all(0), all(0)}, all(0)};
             if (any(hn::AndNot(sharp, shows))) looks = classify(layer, volume, value);
             if (any(hn::And(sharp, shows))) {
-                looks = choose(sharp, classify_between(layer, volume, least, greatest), looks);
+                looks = choose(sharp, classify_across(layer, volume, least, greatest), looks);
                 shows = hn::AndNot(hn::And(sharp, looks.extinction <= all(0)), shows);
             }
             if constexpr (shading) {

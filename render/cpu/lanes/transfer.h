@@ -58,8 +58,8 @@ HWY_INLINE Floats mean_between(const float* integrals, const TablePlace& from, c
 }
 
 /// Lanes whose extinction is not above 0 hold no colour.
-HWY_INLINE Looks classify_between(const rays::LayerFrame& layer, const CpuVolume& volume, Floats least,
-                                  Floats greatest) {
+HWY_INLINE Looks classify_across(const rays::LayerFrame& layer, const CpuVolume& volume, Floats least,
+                                 Floats greatest) {
     const TablePlace from = table_place(layer, least);
     const TablePlace to = table_place(layer, greatest);
     const auto* integrals = reinterpret_cast<const float*>(volume.tables.tables.data() + layer.table_entries);
