@@ -139,6 +139,24 @@ Points glowing_points(const ValueLevels& levels, const ValueSample& sample, cons
             {levels.peak, glm::mix(colour, white, 0.4), 0.25 * density}};
 }
 
+/// Such as an orbital, a vorticity or a difference: as much lies below zero as above, and most of it is near zero.
+/// In a density map what is below zero is noise.
+std::optional<double> signed_reach(const VolumeInfo& info, const ValueSample& sample) {
+    const double below = -sample.quantile(0.002);
+    const double above = sample.quantile(0.998);
+    const double reach = std::max(below, above);
+    const bool balanced = reach > 0 && std::min(below, above) > 0.6 * reach;
+    const bool mostly_zero = sample.share(-0.2 * reach, 0.2 * reach) > 0.6;
+    return balanced && mostly_zero && info.format != "mrc" ? std::optional(reach) : std::nullopt;
+}
+
+/// Cold lobes below zero and warm ones above.
+Points signed_points(double reach) {
+    return {{-reach, {0.7, 0.9, 1}, 0.9},         {-0.45 * reach, {0.2, 0.55, 0.95}, 0.4},
+            {-0.25 * reach, {0.1, 0.25, 0.7}, 0}, {0.25 * reach, {0.7, 0.2, 0.1}, 0},
+            {0.45 * reach, {1, 0.55, 0.2}, 0.4},  {reach, {1, 0.92, 0.65}, 0.9}};
+}
+
 /// Sets the points and the shading of a layer that holds at least two values and is seen as a solid.
 void choose_volume_look(Layer& layer, const ValueSample& sample, Progress& progress) {
     const VolumeInfo& info = layer.voxels->info();
@@ -152,6 +170,8 @@ void choose_volume_look(Layer& layer, const ValueSample& sample, Progress& progr
                   {std::lerp(sample.min(), sample.max(), 0.75), surface, 0.99}};
     } else if (is_ct_with_bone(layer, sample)) {
         points = ct_points();
+    } else if (const std::optional<double> reach = colour ? std::nullopt : signed_reach(info, sample)) {
+        points = signed_points(*reach);
     } else {
         const ValueLevels levels =
             find_levels(sample, info.anatomical, colour ? ValueSample() : sample_edges(layer, progress));

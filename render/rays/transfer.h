@@ -13,14 +13,11 @@ FN vec4 classify(RESOURCES, int layer, float value) {
 
 FN float table_place(RESOURCES, int layer, float value) { return value * LAYER.table_scale + LAYER.table_bias; }
 
-/// The mean of the transfer function over the values that a step passes, so that it cannot miss a narrow feature.
-/// The value in its middle catches a ray that turns back within the step.
-FN vec4 classify_across(RESOURCES, int layer, float before, float middle, float after) {
-    const float least = min(min(before, after), middle);
-    const float greatest = max(max(before, after), middle);
-    if (isnan(before + middle + after) || greatest <= LAYER.visible_low || least >= LAYER.visible_high) {
-        return vec4(0.0f, 0.0f, 0.0f, 0.0f);
-    }
+/// The mean of (extinction * colour, extinction) between two values.
+FN vec4 mean_between(RESOURCES, int layer, float one, float other) {
+    const float least = min(one, other);
+    const float greatest = max(one, other);
+    if (greatest <= LAYER.visible_low || least >= LAYER.visible_high) return vec4(0.0f, 0.0f, 0.0f, 0.0f);
     const float last = to_float(LAYER.table_entries - 2);
     const float from = clamp(table_place(resources, layer, least), -1e9f, 1e9f);
     const float to = clamp(table_place(resources, layer, greatest), -1e9f, 1e9f);
@@ -36,6 +33,16 @@ FN vec4 classify_across(RESOURCES, int layer, float before, float middle, float 
         const vec4 last_entry = table_at(resources, layer, to_index + 1) - up_to_last;
         mean = (up_to_last - up_to_first + last_entry * (to - to_entry) - mean * (from - from_entry)) / (to - from);
     }
+    return mean;
+}
+
+/// The transfer function over all the values that a step passes, so that it cannot miss a narrow feature.
+/// Where the ray turns back within the step, its halves count apart.
+FN vec4 classify_across(RESOURCES, int layer, float before, float middle, float after) {
+    if (isnan(before + middle + after)) return vec4(0.0f, 0.0f, 0.0f, 0.0f);
+    const bool turns = middle < min(before, after) || middle > max(before, after);
+    vec4 mean = mean_between(resources, layer, before, turns ? middle : after);
+    if (turns) mean = (mean + mean_between(resources, layer, middle, after)) * 0.5f;
     if (!(mean.w > 0.0f)) return vec4(0.0f, 0.0f, 0.0f, 0.0f);
     return vec4(clamp(xyz(mean) / mean.w, 0.0f, 1.0f), mean.w);
 }

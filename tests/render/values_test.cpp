@@ -113,6 +113,16 @@ TEST_P(EveryBackend, RaysGoOnBehindAGap) {
     EXPECT_TRUE(all_of_colour(draw(scene), black, 0)) << "a gap is no crossing";
 }
 
+TEST_P(EveryBackend, AFaceAgainstNanIsLitAsASurface) {
+    const auto masked = [](const dvec3& p) { return p.y < 0 ? std::nan("") : 1; };
+    Layer layer = layer_of(grid({24, 12, 24}), masked, {{0, red, 0.9999}});
+    layer.shading = true;
+    layer.material.specular = 0;
+    // At 60 degrees to the face, k is a half.
+    const Scene scene{.camera = orthographic({20 * std::sqrt(3), -20, 0}, 4), .volumes = {layer}};
+    EXPECT_TRUE(same_colour(Picture(draw(scene)).at(width / 2, height / 2), red * (0.3 + 0.7 * 0.5), 2));
+}
+
 TEST_P(EveryBackend, AVolumeOfNanAloneIsInvisible) {
     const Layer layer = layer_of(grid({9, 9, 9}), [](const dvec3&) { return std::nan(""); }, {{0, white, 1}});
     for (const Mode mode : {Mode::dvr, Mode::mip, Mode::minip, Mode::average, Mode::iso}) {

@@ -57,6 +57,18 @@ TEST(DefaultLook, ShowsAnObjectAndHidesItsBackground) {
     expect_ball_stands_clear(layer_of(ball({}, unchanged)), 20, 100);
 }
 
+TEST(DefaultLook, ShowsBothLobesOfASignedFieldInDifferentColours) {
+    const Layer layer = layer_of(made_volume({.type = VoxelType::float64, .size = cube}, [](int x, int y, int z, int) {
+        return (x - 19.5) * std::exp(-std::pow(from_centre(x, y, z), 2) / 60);
+    }));
+    constexpr double near_the_peak = 2.5;
+    EXPECT_EQ(opacity_of(layer, 0, 40), 0);
+    EXPECT_GT(opacity_of(layer, -near_the_peak, 4), 0.9);
+    EXPECT_GT(opacity_of(layer, near_the_peak, 4), 0.9);
+    EXPECT_LT(layer.transfer.at(-near_the_peak).r, layer.transfer.at(-near_the_peak).b);
+    EXPECT_GT(layer.transfer.at(near_the_peak).r, layer.transfer.at(near_the_peak).b);
+}
+
 TEST(DefaultLook, ShowsADarkObjectOnABrightBackground) {
     expect_ball_stands_clear(layer_of(ball({}, [](double value, int) { return 200 - value; })), 180, 100);
 }

@@ -57,7 +57,8 @@ HWY_INLINE void march_segment(const rays::Frame& frame, const CpuVolume& volume,
             Looks looks{{all(0), all(0), all(0)}, all(0)};
             if (any(hn::AndNot(sharp, shows))) looks = classify(layer, volume, value);
             if (any(hn::And(sharp, shows))) {
-                looks = choose(sharp, classify_across(layer, volume, least, greatest), looks);
+                looks =
+                    choose(sharp, classify_across(layer, volume, hn::And(sharp, shows), before, middle, value), looks);
                 shows = hn::AndNot(hn::And(sharp, looks.extinction <= all(0)), shows);
             }
             if constexpr (shading) {

@@ -57,16 +57,31 @@ HWY_INLINE Floats mean_between(const float* integrals, const TablePlace& from, c
     return hn::IfThenElse(to.entry > from.entry, sum / (to.place - from.place), first_entry);
 }
 
-/// Lanes whose extinction is not above 0 hold no colour.
-HWY_INLINE Looks classify_across(const rays::LayerFrame& layer, const CpuVolume& volume, Floats least,
-                                 Floats greatest) {
+/// The colour is still multiplied by the extinction.
+HWY_INLINE Looks mean_between(const rays::LayerFrame& layer, const CpuVolume& volume, Floats one, Floats other) {
+    const Floats least = hn::Min(one, other);
+    const Floats greatest = hn::Max(one, other);
     const TablePlace from = table_place(layer, least);
     const TablePlace to = table_place(layer, greatest);
     const auto* integrals = reinterpret_cast<const float*>(volume.tables.tables.data() + layer.table_entries);
-    const Floats extinction = mean_between(integrals + 3, from, to);
-    const Floats thinness = all(1) / hn::Max(extinction, all(1e-30F));
-    return {{hn::Clamp(mean_between(integrals, from, to) * thinness, all(0), all(1)),
-             hn::Clamp(mean_between(integrals + 1, from, to) * thinness, all(0), all(1)),
-             hn::Clamp(mean_between(integrals + 2, from, to) * thinness, all(0), all(1))},
-            extinction};
+    const Looks mean{{mean_between(integrals, from, to), mean_between(integrals + 1, from, to),
+                      mean_between(integrals + 2, from, to)},
+                     mean_between(integrals + 3, from, to)};
+    return choose(is_visible(layer, least, greatest), mean, {{all(0), all(0), all(0)}, all(0)});
+}
+
+/// Lanes whose extinction is not above 0 hold no colour.
+HWY_INLINE Looks classify_across(const rays::LayerFrame& layer, const CpuVolume& volume, Mask wanted, Floats before,
+                                 Floats middle, Floats after) {
+    const Mask turns = hn::And(wanted, hn::Or(middle<hn::Min(before, after), middle> hn::Max(before, after)));
+    Looks mean = mean_between(layer, volume, before, hn::IfThenElse(turns, middle, after));
+    if (any(turns)) {
+        const Looks second = mean_between(layer, volume, middle, after);
+        const Vectors colour = moved(scaled(mean.colour, all(0.5F)), second.colour, all(0.5F));
+        mean = choose(turns, {colour, (mean.extinction + second.extinction) * all(0.5F)}, mean);
+    }
+    const Vectors colour = scaled(mean.colour, all(1) / hn::Max(mean.extinction, all(1e-30F)));
+    return {
+        {hn::Clamp(colour.x, all(0), all(1)), hn::Clamp(colour.y, all(0), all(1)), hn::Clamp(colour.z, all(0), all(1))},
+        mean.extinction};
 }
