@@ -103,9 +103,12 @@ TEST_P(EveryBackend, RaysGoOnBehindAGap) {
     Scene scene{.camera = orthographic({0, -40, 0}, 4)};
     scene.volumes = {layer_of(grid({8, 24, 8}), with_gap, {{50, red, 0.05}, {100, green, 0.9}})};
     scene.volumes[0].shading = true;
-    // Values reach from the face to the last centre before the gap. No gradient means the ambient term alone.
-    const double through = std::pow(0.95, 8.5);
-    EXPECT_TRUE(all_of_colour(draw(scene), dvec3(1 - through, through, 0) * 0.3, 2));
+    scene.volumes[0].material.specular = 0;
+    // Values reach from the face to the last centre before the gap. The voxel on each side of it faces the camera;
+    // elsewhere no gradient means the ambient term alone.
+    const double before_lit = std::pow(0.95, 7.5);
+    const dvec3 expected(0.3 * (1 - before_lit) + 0.05 * before_lit, 0.95 * before_lit * (0.9 + 0.1 * 0.3), 0);
+    EXPECT_TRUE(all_of_colour(draw(scene), expected, 3));
     scene.mode = Mode::mip;
     EXPECT_TRUE(all_of_colour(draw(scene), green * 0.9));
     scene.mode = Mode::iso;
