@@ -76,6 +76,21 @@ Menu file_menu(Session& session, FileDialog& dialog) {
              {"Quit", {'Q', true}, [&] { session.quitting = true; }}}};
 }
 
+Menu edit_menu(Document& document) {
+    return {"Edit",
+            {{.label = "Undo",
+              .shortcut = {'Z', true},
+              .run = [&] { document.edits.undo(document.scene); },
+              .enabled = document.edits.can_undo(),
+              .yields_to_controls = true},
+             {.label = "Redo",
+              .shortcut = {'Z', true, true},
+              .run = [&] { document.edits.redo(document.scene); },
+              .enabled = document.edits.can_redo(),
+              .yields_to_controls = true,
+              .other_shortcut = {'Y', true}}}};
+}
+
 Menu view_menu(Session& session) {
     Scene& scene = session.document.scene;
     const auto switch_projection = [&] {
@@ -125,7 +140,9 @@ float draw_menu_bar(const std::vector<Menu>& menus) {
                 ImGui::Separator();
                 continue;
             }
-            if (ImGui::MenuItem(action.label, text_of(action.shortcut).c_str(), action.checked)) action.run();
+            if (ImGui::MenuItem(action.label, text_of(action.shortcut).c_str(), action.checked, action.enabled)) {
+                action.run();
+            }
             name_control(fmt::format("{} > {}", menu.title, action.label));
         }
         ImGui::EndMenu();
@@ -139,10 +156,13 @@ float draw_menu_bar(const std::vector<Menu>& menus) {
 void run_shortcuts(const std::vector<Menu>& menus) {
     const ImGuiIO& io = ImGui::GetIO();
     if (io.KeyAlt || io.KeySuper || (io.WantTextInput && !io.KeyCtrl)) return;
+    const auto pressed = [&](const Shortcut& keys) {
+        return keys.key != 0 && keys.control == io.KeyCtrl && keys.shift == io.KeyShift && key_pressed(keys.key);
+    };
     for (const Menu& menu : menus) {
         for (const Action& action : menu.actions) {
-            const auto [key, control, shift] = action.shortcut;
-            if (key != 0 && control == io.KeyCtrl && shift == io.KeyShift && key_pressed(key)) action.run();
+            if (!action.enabled || (action.yields_to_controls && ImGui::IsAnyItemActive())) continue;
+            if (pressed(action.shortcut) || pressed(action.other_shortcut)) action.run();
         }
     }
 }

@@ -20,6 +20,9 @@ struct Action {
     Shortcut shortcut;
     std::function<void()> run;
     bool checked = false;
+    bool enabled = true;
+    bool yields_to_controls = false;  ///< Its keys do nothing during a drag, and are a text field's own while typing.
+    Shortcut other_shortcut;
 };
 
 struct Menu {
@@ -28,6 +31,7 @@ struct Menu {
 };
 
 Menu file_menu(Session& session, FileDialog& dialog);
+Menu edit_menu(Document& document);
 Menu view_menu(Session& session);
 Menu draw_menu(Session& session);
 Menu help_menu(Session& session);

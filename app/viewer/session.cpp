@@ -141,6 +141,7 @@ void Session::revert() {
     if (replaced_) document = *std::exchange(replaced_, std::nullopt);
     if (drawn_) {
         document.scene = drawn_->scene;
+        document.edits.retreat_to(document.scene);
         draw = drawn_->options;
     }
     ++epoch_;
@@ -149,6 +150,7 @@ void Session::revert() {
 void Session::show(Document next) {
     if (!replaced_) replaced_ = std::move(document);
     document = std::move(next);
+    document.edits.record(document.scene);
     ++epoch_;
 }
 
@@ -179,6 +181,7 @@ void Session::finish_opening(const Opening& opening, LoadedScene loaded) {
         next.scene = joined(document.scene, next.scene, aspect_);
         next.title = document.title;
         next.file = document.file;
+        next.edits = document.edits;
     } else if (opening.inputs.size() == 1 && is_scene_input(first) && !is_builtin(first)) {
         next.file = resolved(first);
     }

@@ -6,6 +6,7 @@
 #include "app/viewer/drawing/drawing_thread.h"
 #include "app/viewer/file_watch.h"
 #include "app/viewer/frame_history.h"
+#include "app/viewer/scene_history.h"
 #include "app/viewer/viewer.h"
 #include "io/load_scene.h"
 
@@ -17,6 +18,7 @@ struct Document {
     std::string title;
     std::filesystem::path file;      ///< The scene file that it came from or was saved to, if any.
     std::vector<std::string> notes;  ///< What loading it had to say, until the user dismisses it.
+    SceneHistory edits;
 };
 
 struct Message {

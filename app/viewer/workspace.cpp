@@ -95,6 +95,7 @@ void Workspace::draw() {
                [&] { draw_status_line(session_); });
     }
     draw_dialog();
+    if (!edit_under_way()) session_.document.edits.record(session_.document.scene);
 }
 
 std::vector<Menu> Workspace::menus() {
@@ -107,7 +108,8 @@ std::vector<Menu> Workspace::menus() {
                                     shows_panels_ = true;
                                 }});
     }
-    return {file_menu(session_, file_dialog_), view, draw_menu(session_), help_menu(session_)};
+    return {file_menu(session_, file_dialog_), edit_menu(session_.document), view, draw_menu(session_),
+            help_menu(session_)};
 }
 
 void Workspace::select(std::size_t tab) {

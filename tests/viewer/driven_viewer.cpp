@@ -99,9 +99,9 @@ void DrivenViewer::point_at(const std::string& control) {
              std::to_string(place.y + place.height / 2)});
 }
 
-void DrivenViewer::click(const std::string& control) {
+void DrivenViewer::click(const std::string& control, int button) {
     point_at(control);
-    xdotool({"click", "1"});
+    xdotool({"click", std::to_string(button)});
 }
 
 void DrivenViewer::enter(const std::string& control, const std::string& text, bool is_slider) {
@@ -116,16 +116,14 @@ void DrivenViewer::enter(const std::string& control, const std::string& text, bo
     press("Return");
 }
 
-void DrivenViewer::drag(int button, int right, int down) {
-    point_at("Picture");
-    xdotool({"mousedown", std::to_string(button), "mousemove_relative", "--", std::to_string(right),
-             std::to_string(down), "mouseup", std::to_string(button)});
+void DrivenViewer::drag(int button, int right, int down, const std::string& control) {
+    point_at(control);
+    xdotool({"mousedown", std::to_string(button), "mousemove_relative", "--", std::to_string(right / 2),
+             std::to_string(down / 2), "sleep", "0.1", "mousemove_relative", "--", std::to_string(right - right / 2),
+             std::to_string(down - down / 2), "mouseup", std::to_string(button)});
 }
 
-void DrivenViewer::zoom_in() {
-    point_at("Picture");
-    xdotool({"click", "4"});
-}
+void DrivenViewer::zoom_in() { click("Picture", 4); }
 
 void DrivenViewer::resize(int width, int height) {
     xdotool({"windowsize", std::to_string(window_.id), std::to_string(width), std::to_string(height)});

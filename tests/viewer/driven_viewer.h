@@ -20,11 +20,12 @@ public:
     /// xdotool's names, such as "ctrl+o".
     void press(const std::string& keys);
     void type(const std::string& text);
-    void click(const std::string& control);
+    /// Buttons are 1 for left, 3 for right, and 4 and 5 for the wheel.
+    void click(const std::string& control, int button = 1);
     /// Replaces the number in a field or, with `is_slider`, in a slider.
     void enter(const std::string& control, const std::string& text, bool is_slider = false);
-    /// From the middle of the picture. Buttons are 1 for left and 3 for right.
-    void drag(int button, int right, int down);
+    /// From the middle of the control, in two moves.
+    void drag(int button, int right, int down, const std::string& control = "Picture");
     void zoom_in();
     void resize(int width, int height);
     /// Opens a file dialog with `keys`, and types a name into it.

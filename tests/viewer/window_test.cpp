@@ -208,7 +208,7 @@ TEST_F(Viewer, SpheresAreTheSameFromEitherMemory) {
 
 TEST_F(Viewer, AsksForARawFilesLayoutAndTakesAVoxelSize) {
     folder.write("scan.raw", ramp(6, 5, 4));
-    DrivenViewer viewer(folder.path(), {"scan.raw"});
+    DrivenViewer viewer(folder.path(), {"scan.raw", "--size", "600x840"});
     viewer.await_control("Does not fit");
     viewer.enter("Size x", "6");
     viewer.enter("Size y", "5");

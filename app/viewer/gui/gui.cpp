@@ -97,4 +97,8 @@ void name_control(std::string_view name) {
     state.controls.emplace(name, fmt::format("{:.0f} {:.0f} {:.0f} {:.0f}", corner.x, corner.y, size.x, size.y));
 }
 
+void name_place(std::string_view name, float x, float y) {
+    if (state.logs_controls) state.controls.emplace(name, fmt::format("{:.0f} {:.0f} 0 0", x, y));
+}
+
 }  // namespace raylume::viewer

@@ -40,5 +40,7 @@ void redraw_until_settled();
 
 /// Names the last item. With RAYLUME_LOG_CONTROLS set its place is logged, so that a script can click it.
 void name_control(std::string_view name);
+/// Likewise for a spot within a control.
+void name_place(std::string_view name, float x, float y);
 
 }  // namespace raylume::viewer

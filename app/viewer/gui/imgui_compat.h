@@ -11,13 +11,14 @@
 
 namespace raylume::viewer {
 
-/// `key` is GLFW's: a capital letter, a digit, Enter or Escape.
+/// `key` is GLFW's: a capital letter, a digit, Enter, Escape or Delete.
 inline bool key_pressed(int key) {
 #if IMGUI_VERSION_NUM < 18700
     return ImGui::IsKeyPressed(key, false);
 #else
     if (key == GLFW_KEY_ENTER) return ImGui::IsKeyPressed(ImGuiKey_Enter, false);
     if (key == GLFW_KEY_ESCAPE) return ImGui::IsKeyPressed(ImGuiKey_Escape, false);
+    if (key == GLFW_KEY_DELETE) return ImGui::IsKeyPressed(ImGuiKey_Delete, false);
     return ImGui::IsKeyPressed(static_cast<ImGuiKey>(key >= 'A' ? ImGuiKey_A + key - 'A' : ImGuiKey_0 + key - '0'),
                                false);
 #endif
@@ -38,6 +39,21 @@ inline void begin_padded_child(const char* id, ImVec2 size) {
 
 /// The shade behind a dialog fades in over many frames, which a window that sleeps does not draw.
 inline void skip_fades() { ImGui::GetCurrentContext()->DimBgRatio = 1; }
+
+/// A drag or the typing of a number has begun and not ended.
+inline bool edit_under_way() {
+    return ImGui::IsAnyItemActive() &&
+           (ImGui::IsAnyMouseDown() || ImGui::GetCurrentContext()->ActiveIdHasBeenEditedBefore);
+}
+
+/// Over the last item the wheel does not scroll the window.
+inline void claim_wheel() {
+#if IMGUI_VERSION_NUM < 18900
+    ImGui::SetItemUsingMouseWheel();
+#else
+    ImGui::SetItemKeyOwner(ImGuiKey_MouseWheelY);
+#endif
+}
 
 /// Feeds ImGui from the window so that no click or key is lost, however slow a frame is. There may be one at a time.
 class InputFeed {

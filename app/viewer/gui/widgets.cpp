@@ -7,6 +7,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <glm/common.hpp>
 #include <map>
 
 namespace raylume::viewer {
@@ -334,6 +335,33 @@ bool vector_field(const char* label, glm::dvec3& value, std::string_view tip) {
         tooltip(tip);
     }
     return changed;
+}
+
+bool colour_field(const char* name, glm::dvec3& colour, std::string_view tip) {
+    const std::string label = hidden_label(name);
+    glm::vec3 edited(colour);
+    if (ImGui::ColorButton(label.c_str(), {edited.r, edited.g, edited.b, 1},
+                           ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop)) {
+        ImGui::OpenPopup(label.c_str());
+    }
+    finish_control(name, tip, false);
+    if (!ImGui::BeginPopup(label.c_str())) return false;
+    if (ImGui::IsWindowAppearing()) redraw_until_settled();
+    ImGui::SetNextItemWidth(em(13));
+    const bool changed = ImGui::ColorPicker3("##picker", &edited.r,
+                                             ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoSmallPreview |
+                                                 ImGuiColorEditFlags_NoOptions | ImGuiColorEditFlags_DisplayRGB |
+                                                 ImGuiColorEditFlags_DisplayHex);
+    name_control("Colour picker");
+    ImGui::EndPopup();
+    // A typed part may be past 255.
+    if (changed) colour = glm::clamp(edited, 0.0F, 1.0F);
+    return changed;
+}
+
+ImU32 packed(const glm::dvec3& colour, float alpha) {
+    const glm::vec3 narrow(colour);
+    return ImGui::ColorConvertFloat4ToU32({narrow.r, narrow.g, narrow.b, alpha});
 }
 
 std::string byte_size(std::uint64_t bytes) {

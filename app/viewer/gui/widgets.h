@@ -68,6 +68,10 @@ bool number_field(const char* name, double& value, float width, int digits = 6);
 bool whole_field(const char* label, std::uint64_t& value, std::string_view tip);
 bool vector_field(const char* label, glm::dvec3& value, std::string_view tip);
 
+/// A swatch that opens a picker.
+bool colour_field(const char* name, glm::dvec3& colour, std::string_view tip);
+ImU32 packed(const glm::dvec3& colour, float alpha = 1);
+
 /// Such as "1.5 GiB".
 std::string byte_size(std::uint64_t bytes);
 /// Such as "0.25 ms" or "120 ms".

@@ -4,8 +4,9 @@
 
 #include "app/viewer/gui/icons.h"
 #include "app/viewer/gui/widgets.h"
+#include "app/viewer/panels/label_list.h"
 #include "app/viewer/panels/panel.h"
-#include "app/viewer/panels/transfer_view.h"
+#include "app/viewer/panels/transfer_editor.h"
 #include "app/viewer/scene_edits.h"
 #include "scene/default_look.h"
 
@@ -28,7 +29,7 @@ std::string channel_name(const Layer& layer) {
 class VolumePanel final : public Panel {
 public:
     explicit VolumePanel(Session& session)
-        : session_(session), transfer_view_(session.mailbox()), choosing_look_(session.mailbox()) {}
+        : session_(session), values_(session.mailbox()), choosing_look_(session.mailbox()) {}
 
     void draw() override {
         Scene& scene = session_.document.scene;
@@ -46,7 +47,15 @@ public:
         tooltip(
             "DVR blends all that a ray meets. MIP, MinIP and Average show its largest, smallest and mean value. "
             "Iso shows the surface at one value.");
-        transfer_view_.draw(layer);
+        if (values_.follow(layer)) {
+            transfer_editor_ = {};
+            label_list_ = {};
+        }
+        if (layer.kind == VolumeKind::labels) {
+            label_list_.draw(layer, values_);
+        } else {
+            transfer_editor_.draw(layer.transfer, values_);
+        }
         draw_look(layer, scene.mode);
         heading("Data");
         draw_data(layer);
@@ -81,14 +90,15 @@ private:
     }
 
     void draw_look(Layer& layer, Mode mode) {
-        const double low = transfer_view_.low();
-        const double high = transfer_view_.high();
+        const auto [low, high] = values_.range();
         if (mode == Mode::iso) slider("Iso value", layer.iso, {low, high, false, "%.5g"}, "Where the surface lies.");
-        const double reach = std::max({high - low, std::abs(low), std::abs(high)});
-        slider("Offset", layer.transfer.offset, {-reach, reach, false, "%.4g"},
-               "Moves the transfer function, which is read at (value − offset) × scale.");
-        slider("Scale", layer.transfer.scale, {0.1, 10, true},
-               "Narrows or widens the transfer function, which is read at (value − offset) × scale.");
+        if (layer.kind != VolumeKind::labels) {
+            const double reach = std::max({high - low, std::abs(low), std::abs(high)});
+            slider("Offset", layer.transfer.offset, {-reach, reach, false, "%.4g"},
+                   "Moves the transfer function, which is read at (value − offset) × scale.");
+            slider("Scale", layer.transfer.scale, {0.1, 10, true},
+                   "Narrows or widens the transfer function, which is read at (value − offset) × scale.");
+        }
         if (mode == Mode::dvr) slider("Density", layer.density, {0.01, 100, true}, "How much light the volume stops.");
         slider("Brightness", layer.brightness, {0, 4, false, "%.2f"}, "Multiplies the colours.");
         slider("Step", layer.step, {0.1, 4, true, "%.2f voxels"},
@@ -169,7 +179,9 @@ private:
 
     Session& session_;
     std::size_t selected_ = 0;
-    TransferView transfer_view_;
+    LayerValues values_;
+    TransferEditor transfer_editor_;
+    LabelList label_list_;
     std::weak_ptr<const VoxelSource> spacing_of_;
     glm::dvec3 spacing_{1};
     BackgroundJob choosing_look_;
