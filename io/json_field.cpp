@@ -25,9 +25,11 @@ std::string shortened(std::string_view text) {
                                             : fmt::format("{}...", text.substr(0, longest_quotation));
 }
 
+std::string dumped(const json& value) { return value.dump(-1, ' ', false, json::error_handler_t::replace); }
+
 /// Makes a key safe to print: control characters are escaped.
 std::string printable(std::string_view key) {
-    const std::string quoted = json(key).dump();
+    const std::string quoted = dumped(key);
     return shortened(std::string_view(quoted).substr(1, quoted.size() - 2));
 }
 
@@ -100,10 +102,15 @@ private:
 
 }  // namespace
 
-JsonFile::JsonFile(std::filesystem::path path, std::vector<std::string>& warnings)
-    : path_(std::move(path)), warnings_(warnings), earlier_warnings_(warnings.size()) {
+JsonFile::JsonFile(const std::filesystem::path& path, std::vector<std::string>& warnings)
+    : JsonFile(path, read_text(path), warnings) {}
+
+JsonFile::JsonFile(std::filesystem::path path, std::unique_ptr<json> root, std::vector<std::string>& warnings)
+    : path_(std::move(path)), warnings_(warnings), earlier_warnings_(warnings.size()), root_(std::move(root)) {}
+
+JsonFile::JsonFile(std::filesystem::path path, std::string_view text, std::vector<std::string>& warnings)
+    : JsonFile(std::move(path), std::unique_ptr<json>(), warnings) {
     constexpr bool allow_comments = true;
-    const std::string text = read_text(path_);
     SyntaxCheck check(*this);
     json::sax_parse(text, &check, json::input_format_t::json, true, allow_comments);
     root_ = std::make_unique<json>(json::parse(text, nullptr, true, allow_comments));
@@ -211,13 +218,15 @@ std::uint64_t JsonField::whole(std::uint64_t greatest) const {
     return value_->get<std::uint64_t>();
 }
 
+void JsonField::warn(std::string_view remark) const { file_->warn(fmt::format("'{}' {}", name_, remark)); }
+
 void JsonField::fail(std::string_view complaint) const {
     throw FileError(file_->path(),
                     name_.empty() ? fmt::format("the file {}", complaint) : fmt::format("'{}' {}", name_, complaint));
 }
 
 void JsonField::expected(std::string_view expected) const {
-    fail(fmt::format("must be {}, but is {}", expected, shortened(value_->dump())));
+    fail(fmt::format("must be {}, but is {}", expected, shortened(dumped(*value_))));
 }
 
 }  // namespace raylume

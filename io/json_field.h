@@ -1,6 +1,7 @@
 #pragma once
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
@@ -21,7 +22,10 @@ public:
     static constexpr std::size_t deepest_nesting = 32;
 
     /// Throws FileError. What deserves only a warning is added to `warnings`, now and as fields are read.
-    JsonFile(std::filesystem::path path, std::vector<std::string>& warnings);
+    JsonFile(const std::filesystem::path& path, std::vector<std::string>& warnings);
+    /// For what is in memory already. `path` is only what messages call it.
+    JsonFile(std::filesystem::path path, std::string_view text, std::vector<std::string>& warnings);
+    JsonFile(std::filesystem::path path, std::unique_ptr<nlohmann::json> root, std::vector<std::string>& warnings);
     JsonFile(const JsonFile&) = delete;
     JsonFile& operator=(const JsonFile&) = delete;
     ~JsonFile();
@@ -66,6 +70,8 @@ public:
     [[nodiscard]] double not_negative() const;
     [[nodiscard]] std::uint64_t whole(std::uint64_t greatest) const;
 
+    /// Adds the warning "scene.json: 'camera.fov' `remark`".
+    void warn(std::string_view remark) const;
     /// Reads "scene.json: 'camera.fov' `complaint`".
     [[noreturn]] void fail(std::string_view complaint) const;
     /// Reads "scene.json: 'camera.fov' must be `expected`, but is -1".
@@ -78,5 +84,11 @@ private:
     const nlohmann::json* value_;
     std::string name_;
 };
+
+/// Replaces `setting` if the object has the key. `how` is a member of JsonField or a function of one.
+template <typename Setting, typename How>
+void read_optional(const JsonField& object, std::string_view key, Setting& setting, How how) {
+    if (const std::optional<JsonField> field = object.find(key)) setting = std::invoke(how, *field);
+}
 
 }  // namespace raylume

@@ -2,34 +2,24 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <limits>
 #include <map>
 
 #include "io/builtins.h"
-#include "io/json_field.h"
 #include "io/raw_layout.h"
-#include "io/scene_file.h"
+#include "io/scene_json.h"
 #include "scene/default_look.h"
 #include "scene/error.h"
 
 namespace raylume {
 namespace {
 
-constexpr std::size_t most_layers = 256;
 constexpr std::size_t most_sphere_groups = 1 << 16;
-constexpr std::size_t most_transfer_points = 1 << 17;
 constexpr double shortest_step = 0.001;
 constexpr double longest_step = 1000;
 
 /// Leaves room to square and sum coordinates.
 constexpr double farthest = 1e100;
-
-/// Replaces `setting` if the object has the key. `how` is a member of JsonField or a function of one.
-template <typename Setting, typename How>
-void read_optional(const JsonField& object, std::string_view key, Setting& setting, How how) {
-    if (const std::optional<JsonField> field = object.find(key)) setting = std::invoke(how, *field);
-}
 
 std::vector<JsonField> list_at(const JsonField& object, std::string_view key, std::size_t most_items) {
     const std::optional<JsonField> field = object.find(key);
@@ -58,15 +48,6 @@ glm::dvec3 read_direction(const JsonField& field) {
 double read_length(const JsonField& field) {
     if (field.positive() > farthest) field.expected(fmt::format("at most {}", farthest));
     return field.positive();
-}
-
-void check_version(const JsonField& root) {
-    const JsonField field = root.at("version");
-    if (field.number() > static_cast<double>(scene_version)) {
-        field.fail(fmt::format("is {}, but this raylume reads scenes up to version {}: a newer raylume wrote the file",
-                               field.number(), scene_version));
-    }
-    if (field.number() != static_cast<double>(scene_version)) field.expected(std::to_string(scene_version));
 }
 
 Mode read_mode(const JsonField& field) {
@@ -156,27 +137,16 @@ SphereGroup read_sphere_group(const JsonField& field) {
     return read_random_spheres(field);
 }
 
-std::vector<TransferPoint> read_transfer_points(const JsonField& field) {
-    std::multimap<double, TransferPoint> by_value;  // Two points at one value keep their order.
+std::vector<GradientPoint> read_gradient_points(const JsonField& field) {
+    std::multimap<double, double> factors;
     for (const JsonField& item : field.list(most_transfer_points)) {
-        const std::vector<JsonField> parts = item.tuple(5, "[value, r, g, b, opacity]");
-        const TransferPoint point{parts[0].number(), colour_of(std::span(parts).subspan(1)), parts[4].number(0, 1)};
-        by_value.emplace(point.value, point);
+        const std::vector<JsonField> parts = item.tuple(2, "[magnitude, factor]");
+        factors.emplace(parts[0].number(), parts[1].number(0, 1));
     }
-    std::vector<TransferPoint> points;
-    points.reserve(by_value.size());
-    for (const auto& [value, point] : by_value) points.push_back(point);
+    std::vector<GradientPoint> points;
+    points.reserve(factors.size());
+    for (const auto& [magnitude, factor] : factors) points.push_back({magnitude, factor});
     return points;
-}
-
-Material read_material(const JsonField& field) {
-    field.warn_of_keys_other_than({"ambient", "diffuse", "specular", "shininess"});
-    Material material;
-    read_optional(field, "ambient", material.ambient, &JsonField::not_negative);
-    read_optional(field, "diffuse", material.diffuse, &JsonField::not_negative);
-    read_optional(field, "specular", material.specular, &JsonField::not_negative);
-    read_optional(field, "shininess", material.shininess, &JsonField::not_negative);
-    return material;
 }
 
 RawLayout read_raw_layout(const JsonField& field) {
@@ -238,12 +208,7 @@ Layer read_layer(const JsonField& field, const std::filesystem::path& folder, Mo
         const auto choose = field.find("kind") ? with_default_look : with_default_kind_and_look;
         layer = choose(layer, mode, loading.progress);
     }
-    if (transfer) {
-        transfer->warn_of_keys_other_than({"points", "unit", "offset", "scale"});
-        read_optional(*transfer, "unit", layer.transfer.unit, read_length);
-        read_optional(*transfer, "offset", layer.transfer.offset, any_number);
-        read_optional(*transfer, "scale", layer.transfer.scale, any_number);
-    }
+    if (transfer) read_transfer_settings(*transfer, layer.transfer);
     layer.iso = default_iso(layer.transfer);
 
     read_optional(field, "iso", layer.iso, any_number);
@@ -258,10 +223,54 @@ Layer read_layer(const JsonField& field, const std::filesystem::path& folder, Mo
 
 }  // namespace
 
+void check_version(const JsonField& root, std::uint64_t known, std::string_view what) {
+    const JsonField field = root.at("version");
+    if (field.number() > static_cast<double>(known)) {
+        field.fail(fmt::format("is {}, but this raylume reads {} up to version {}: a newer raylume wrote the file",
+                               field.number(), what, known));
+    }
+    if (field.number() != static_cast<double>(known)) field.expected(std::to_string(known));
+}
+
+std::vector<TransferPoint> read_transfer_points(const JsonField& field) {
+    std::multimap<double, TransferPoint> by_value;  // Two points at one value keep their order.
+    for (const JsonField& item : field.list(most_transfer_points)) {
+        const std::vector<JsonField> parts = item.tuple(5, "[value, r, g, b, opacity]");
+        const TransferPoint point{parts[0].number(), colour_of(std::span(parts).subspan(1)), parts[4].number(0, 1)};
+        by_value.emplace(point.value, point);
+    }
+    std::vector<TransferPoint> points;
+    points.reserve(by_value.size());
+    for (const auto& [value, point] : by_value) points.push_back(point);
+    return points;
+}
+
+Material read_material(const JsonField& field) {
+    field.warn_of_keys_other_than({"ambient", "diffuse", "specular", "shininess"});
+    Material material;
+    read_optional(field, "ambient", material.ambient, &JsonField::not_negative);
+    read_optional(field, "diffuse", material.diffuse, &JsonField::not_negative);
+    read_optional(field, "specular", material.specular, &JsonField::not_negative);
+    read_optional(field, "shininess", material.shininess, &JsonField::not_negative);
+    return material;
+}
+
+void read_transfer_settings(const JsonField& field, TransferFunction& transfer) {
+    field.warn_of_keys_other_than({"points", "unit", "offset", "scale", "gradient"});
+    read_optional(field, "unit", transfer.unit, read_length);
+    read_optional(field, "offset", transfer.offset, any_number);
+    read_optional(field, "scale", transfer.scale, any_number);
+    read_optional(field, "gradient", transfer.gradient, read_gradient_points);
+}
+
 ScenePart read_scene(const std::filesystem::path& path, const SceneLoading& loading) {
-    const JsonFile file(path, loading.warnings);
+    return read_scene(JsonFile(path, loading.warnings), loading);
+}
+
+ScenePart read_scene(const JsonFile& file, const SceneLoading& loading) {
     const JsonField root = file.root();
-    check_version(root);
+    if (root.find("presets")) root.fail("holds presets, not a scene: give it to --preset");
+    check_version(root, scene_version, "scenes");
     root.warn_of_keys_other_than({"version", "mode", "background", "camera", "volumes", "spheres", "clip"});
 
     Scene scene;
@@ -280,7 +289,7 @@ ScenePart read_scene(const std::filesystem::path& path, const SceneLoading& load
     std::size_t visible = 0;
     for (const JsonField& volume : list_at(root, "volumes", most_layers)) {
         scene.volumes.push_back(
-            read_layer(volume, resolved(path).parent_path(), loading.mode.value_or(scene.mode), loading));
+            read_layer(volume, resolved(file.path()).parent_path(), loading.mode.value_or(scene.mode), loading));
         if (scene.volumes.back().visible && ++visible > most_visible_layers) {
             root.at("volumes").fail(fmt::format("has more than the limit of {} visible ones", most_visible_layers));
         }

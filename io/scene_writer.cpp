@@ -1,9 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include "io/builtins.h"
-#include "io/json_text.h"
 #include "io/raw_layout.h"
-#include "io/scene_file.h"
+#include "io/scene_json.h"
 #include "scene/error.h"
 
 namespace raylume {
@@ -21,14 +20,6 @@ Json camera_json(const Camera& camera) {
     return json;
 }
 
-Json transfer_json(const TransferFunction& transfer) {
-    Json points = Json::array();
-    for (const auto& [value, colour, opacity] : transfer.points) {
-        points.push_back({value, colour.r, colour.g, colour.b, opacity});
-    }
-    return {{"unit", transfer.unit}, {"offset", transfer.offset}, {"scale", transfer.scale}, {"points", points}};
-}
-
 Json path_json(const std::filesystem::path& data, const std::filesystem::path& scene_file) {
     if (is_builtin(data)) return data.string();
     const std::filesystem::path relative = resolved(data).lexically_relative(resolved(scene_file).parent_path());
@@ -39,12 +30,11 @@ Json path_json(const std::filesystem::path& data, const std::filesystem::path& s
     return json;
 }
 
-Json layer_json(const Layer& layer, const std::filesystem::path& scene_file) {
-    Json json{{"path", path_json(layer.path, scene_file)}};
+Json layer_json(const Layer& layer, const std::optional<std::filesystem::path>& scene_file) {
+    Json json{{"path", scene_file ? path_json(layer.path, *scene_file) : Json(layer.path.string())}};
     if (layer.options.raw) json["raw"] = format_raw_layout(*layer.options.raw);
     if (layer.options.spacing) json["spacing"] = json_of(*layer.options.spacing);
     if (layer.options.series) json["series"] = *layer.options.series;
-    const Material& material = layer.material;
     json.update({{"channel", layer.channel},
                  {"frame", layer.frame},
                  {"kind", volume_kind_names.at(static_cast<std::size_t>(layer.kind))},
@@ -54,11 +44,7 @@ Json layer_json(const Layer& layer, const std::filesystem::path& scene_file) {
                  {"density", layer.density},
                  {"brightness", layer.brightness},
                  {"iso", layer.iso},
-                 {"material",
-                  {{"ambient", material.ambient},
-                   {"diffuse", material.diffuse},
-                   {"specular", material.specular},
-                   {"shininess", material.shininess}}},
+                 {"material", material_json(layer.material)},
                  {"transfer", transfer_json(layer.transfer)}});
     return json;
 }
@@ -78,7 +64,27 @@ Json spheres_json(const SphereGroup& group) {
 
 }  // namespace
 
-void write_scene(const Scene& scene, OutputFile& file) {
+Json transfer_json(const TransferFunction& transfer) {
+    Json json{{"unit", transfer.unit},
+              {"offset", transfer.offset},
+              {"scale", transfer.scale},
+              {"points", Json::array()},
+              {"gradient", Json::array()}};
+    for (const auto& [value, colour, opacity] : transfer.points) {
+        json["points"].push_back({value, colour.r, colour.g, colour.b, opacity});
+    }
+    for (const auto& [magnitude, factor] : transfer.gradient) json["gradient"].push_back({magnitude, factor});
+    return json;
+}
+
+Json material_json(const Material& material) {
+    return {{"ambient", material.ambient},
+            {"diffuse", material.diffuse},
+            {"specular", material.specular},
+            {"shininess", material.shininess}};
+}
+
+Json scene_json(const Scene& scene, const std::optional<std::filesystem::path>& scene_file) {
     Json json{{"version", scene_version},
               {"mode", mode_names.at(static_cast<std::size_t>(scene.mode))},
               {"background", scene.background ? json_of(*scene.background) : Json()},
@@ -86,12 +92,14 @@ void write_scene(const Scene& scene, OutputFile& file) {
               {"volumes", Json::array()},
               {"spheres", Json::array()},
               {"clip", Json::array()}};
-    for (const Layer& layer : scene.volumes) json["volumes"].push_back(layer_json(layer, file.path()));
+    for (const Layer& layer : scene.volumes) json["volumes"].push_back(layer_json(layer, scene_file));
     for (const SphereGroup& group : scene.spheres) json["spheres"].push_back(spheres_json(group));
     for (const ClipPlane& plane : scene.clip) {
         json["clip"].push_back({{"point", json_of(plane.point)}, {"normal", json_of(plane.normal)}});
     }
-    file.write(json_text(json));
+    return json;
 }
+
+void write_scene(const Scene& scene, OutputFile& file) { file.write(json_text(scene_json(scene, file.path()))); }
 
 }  // namespace raylume

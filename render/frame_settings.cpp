@@ -24,6 +24,9 @@ constexpr double extreme_tolerance = 10.0 / 255;
 /// Where the gradient is noise, shading errs as much as a change of this many times the glow.
 constexpr double shading_roughness = 4;
 
+/// Gradient points can take the extinction from all to nothing within a voxel.
+constexpr double gradient_factor_roughness = 10;
+
 /// What may be left of a ray that ends early.
 constexpr float least_through = 2.0F / 255;
 
@@ -50,7 +53,7 @@ void set_value_maps(rays::LayerFrame& settings, Mode mode, TexelFormat format, c
         scale = narrowed(per_span / span);
         bias = narrowed(at_low - tables.low * scale);
     };
-    settings.table_entries = static_cast<int>(tables.tables.size() / 2);
+    settings.table_entries = (static_cast<int>(tables.tables.size()) - tables.gradient_points) / 2;
     map(static_cast<double>(tables.texture.size()) - 3, 1.5, settings.entry_scale, settings.entry_bias);
     if (settings.kind == KIND_LABELS) {
         settings.table_scale = format == TexelFormat::unorm8 ? 255 : 65535;
@@ -104,7 +107,12 @@ rays::LayerFrame layer_settings(const Layer& layer, Mode mode, const SceneSpace&
     settings.depth_scale = narrowed(std::min(extinction * space.radius * std::numbers::log2e, 1e30));
     settings.asked_step = narrowed(layer.step * settings.spacing);
     const double contrast = layer.shading ? layer.material.diffuse + layer.material.specular : 0;
-    settings.shading_risk = narrowed(shading_roughness * contrast * contrast);
+    settings.shading_risk = narrowed(shading_roughness * contrast * contrast +
+                                     (tables.gradient_points > 0 ? gradient_factor_roughness : 0));
+    settings.gradient_points = tables.gradient_points;
+    // Rays take differences across two voxels, as shares of the tables' span.
+    const double data_span = (tables.high - tables.low) * std::abs(meaning.scale);
+    settings.magnitude_scale = narrowed(data_span / (2 * info.smallest_spacing()) / tables.magnitude_unit);
     // The cache's rounding averages out over many faint steps, but would show in one that dominates its pixel.
     settings.cached_below = narrowed(0.4 * layer.step * layer.step);
     const bool extreme = mode == Mode::mip || mode == Mode::minip;

@@ -205,6 +205,15 @@ TransferTables make_label_tables(const TransferFunction& function, const std::ve
     return result;
 }
 
+void append_gradient_points(const std::vector<GradientPoint>& points, TransferTables& result) {
+    const double reach = std::max(std::abs(points.front().magnitude), std::abs(points.back().magnitude));
+    result.magnitude_unit = reach > 0 ? reach : 1;
+    result.gradient_points = static_cast<int>(points.size());
+    for (const auto& [magnitude, factor] : points) {
+        result.tables.emplace_back(magnitude / result.magnitude_unit, factor, 0, 0);
+    }
+}
+
 }  // namespace
 
 TransferTables make_transfer_tables(const TransferFunction& function, const TexelMeaning& meaning, Mode mode) {
@@ -219,6 +228,7 @@ TransferTables make_transfer_tables(const TransferFunction& function, const Texe
     const Sampler sampler(moved, mode, result);
     sampler.fill_texture();
     sampler.fill_tables();
+    if (mode == Mode::dvr && !function.gradient.empty()) append_gradient_points(function.gradient, result);
     // The brightest voxel gives a projection its colour, so one level of luminance can change all of a pixel.
     if (meaning.coloured) result.steepest = std::max(result.steepest, 255.0);
     return result;

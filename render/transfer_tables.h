@@ -22,6 +22,9 @@ struct TransferTables {
     double visible_high = 0;
     double peak = 1;      ///< The extinction per `unit` that an entry of 1 stands for.
     double steepest = 1;  ///< The most that opacity * colour changes per (high - low).
+
+    int gradient_points = 0;    ///< How many entries at the end of `tables` are gradient points.
+    double magnitude_unit = 1;  ///< What a magnitude of 1 among them stands for, in data values per world unit.
 };
 
 /// Holds extinction in dvr mode, and opacity otherwise.

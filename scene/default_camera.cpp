@@ -96,7 +96,8 @@ Reach reach_of(const Camera& camera, std::span<const glm::dvec3> points, double 
     return reach;
 }
 
-/// Closer than fitted(), which leaves room for a view from any side.
+}  // namespace
+
 Camera filling_the_picture(Camera camera, const Scene& scene, double aspect, std::span<const glm::dvec3> outline) {
     camera = fitted(camera, bounds(scene), aspect);
     const Reach whole = reach_of(camera, corners_of(scene), aspect, box_margin);
@@ -113,8 +114,6 @@ Camera filling_the_picture(Camera camera, const Scene& scene, double aspect, std
     camera.position = camera.target + glm::dvec3(camera.inverse_view()[2]) * distance;
     return camera;
 }
-
-}  // namespace
 
 std::optional<int> flat_axis(const VolumeInfo& info) {
     for (const int axis : {2, 1, 0}) {

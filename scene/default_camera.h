@@ -13,4 +13,8 @@ std::optional<int> flat_axis(const VolumeInfo& info);
 /// head up, and a thin volume face on. Given the `outline` of what can be seen, it comes closer to that.
 Camera default_camera(const Scene& scene, double aspect, std::span<const glm::dvec3> outline = {});
 
+/// Keeps the camera's direction and lens, and frames the scene as default_camera() does. That is closer than
+/// fitted(), which leaves room for a view from any side.
+Camera filling_the_picture(Camera camera, const Scene& scene, double aspect, std::span<const glm::dvec3> outline);
+
 }  // namespace raylume

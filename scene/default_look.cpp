@@ -26,27 +26,6 @@ glm::dvec3 lengths_of(const VolumeInfo& info) {
     return info.spacing() * glm::dvec3(info.size[0], info.size[1], info.size[2]);
 }
 
-/// The file's colour for the layer's channel, or one that tells it from the others. A lone channel needs none.
-std::optional<glm::dvec3> channel_colour(const Layer& layer) {
-    constexpr std::array<glm::dvec3, 8> palette{{{0.2, 1, 0.3},
-                                                 {1, 0.25, 0.9},
-                                                 {0.25, 0.6, 1},
-                                                 {1, 0.8, 0.15},
-                                                 {1, 0.3, 0.2},
-                                                 {0.2, 1, 0.95},
-                                                 {0.65, 0.45, 1},
-                                                 {0.9, 0.9, 0.9}}};
-    const VolumeInfo& info = layer.voxels->info();
-    const auto channel = static_cast<std::size_t>(layer.channel);
-    if (layer.kind == VolumeKind::rgb) return std::nullopt;
-    if (channel < info.channel_info.size()) {
-        const std::optional<glm::dvec3>& given = info.channel_info[channel].colour;
-        if (given && *given != glm::dvec3(0)) return given;
-    }
-    if (info.channels == 1) return std::nullopt;
-    return palette.at(channel % palette.size());
-}
-
 /// Steps of the golden ratio round the hues keep neighbouring labels far apart.
 glm::dvec3 label_colour(double label) {
     const double hue = glm::fract(std::fmod(label, 1e6) * 0.6180339887498949 + 0.4);
@@ -197,7 +176,7 @@ void hide_missing_data(Points& points, const ValueSample& sample) {
 Layer with_look(Layer layer, const ValueSample& sample, Mode mode, Progress& progress) {
     const VolumeInfo& info = layer.voxels->info();
     const std::optional<int> flat = flat_axis(info);
-    layer.transfer = {.unit = flat ? lengths_of(info)[*flat] : glm::length(lengths_of(info)) * unit_per_diagonal};
+    layer.transfer = {.unit = default_unit(info)};
     layer.shading = false;
     if (layer.kind == VolumeKind::labels) {
         layer.transfer.points = label_points(layer, progress);
@@ -250,6 +229,31 @@ std::vector<Layer> default_layers(const Layer& file, Mode mode, Progress& progre
         layers.push_back(with_default_kind_and_look(std::move(layer), mode, progress));
     }
     return layers;
+}
+
+std::optional<glm::dvec3> channel_colour(const Layer& layer) {
+    constexpr std::array<glm::dvec3, 8> palette{{{0.2, 1, 0.3},
+                                                 {1, 0.25, 0.9},
+                                                 {0.25, 0.6, 1},
+                                                 {1, 0.8, 0.15},
+                                                 {1, 0.3, 0.2},
+                                                 {0.2, 1, 0.95},
+                                                 {0.65, 0.45, 1},
+                                                 {0.9, 0.9, 0.9}}};
+    const VolumeInfo& info = layer.voxels->info();
+    const auto channel = static_cast<std::size_t>(layer.channel);
+    if (layer.kind == VolumeKind::rgb) return std::nullopt;
+    if (channel < info.channel_info.size()) {
+        const std::optional<glm::dvec3>& given = info.channel_info[channel].colour;
+        if (given && *given != glm::dvec3(0)) return given;
+    }
+    if (info.channels == 1) return std::nullopt;
+    return palette.at(channel % palette.size());
+}
+
+double default_unit(const VolumeInfo& info) {
+    const std::optional<int> flat = flat_axis(info);
+    return flat ? lengths_of(info)[*flat] : glm::length(lengths_of(info)) * unit_per_diagonal;
 }
 
 double default_iso(const TransferFunction& transfer) {

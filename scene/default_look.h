@@ -21,6 +21,12 @@ VolumeKind default_kind(const VolumeInfo& info, std::int64_t channel);
 /// `file` gives the path, the options and the voxels. Throws FileError or Cancelled.
 std::vector<Layer> default_layers(const Layer& file, Mode mode, Progress& progress);
 
+/// The file's colour for the layer's channel, or one that tells it from the others. A lone channel needs none.
+std::optional<glm::dvec3> channel_colour(const Layer& layer);
+
+/// A transfer function's `unit` that gives the same look in any unit of length and at any resolution.
+double default_unit(const VolumeInfo& info);
+
 /// The first value at which a transfer function is half way between its least and its greatest opacity.
 double default_iso(const TransferFunction& transfer);
 

@@ -19,12 +19,14 @@ FN vec4 layer_step(RESOURCES, int layer, bool sharp, vec3 position, vec3 stride,
     if (!(look.w > 0.0f)) return vec4(0.0f, 0.0f, 0.0f, 0.0f);
 
     vec3 colour = LAYER.kind == KIND_RGB ? colour_at(resources, layer, position) : xyz(look);
-    if (LAYER.shading != 0) {
+    float extinction = look.w * LAYER.depth_scale;
+    if (LAYER.shading != 0 || LAYER.gradient_points > 0) {
         const vec3 gradient = LAYER.kind == KIND_LABELS ? label_gradient(resources, layer, position, label)
                                                         : gradient_at(resources, layer, position);
-        colour = shaded(resources, layer, colour, facing(resources, layer, gradient, heading));
+        if (LAYER.gradient_points > 0) extinction *= gradient_factor(resources, layer, gradient);
+        if (LAYER.shading != 0) colour = shaded(resources, layer, colour, facing(resources, layer, gradient, heading));
     }
-    return vec4(colour * LAYER.brightness, look.w * LAYER.depth_scale);
+    return vec4(colour * LAYER.brightness, extinction);
 }
 
 /// Takes `steps` equal steps through `span`. Bit i of `present` and of `sharp` speaks for layer i.

@@ -9,7 +9,7 @@
 #endif
 #define MOST_CLIP_PLANES 16
 
-// What PROGRAM may be. All but the last draw at most one scalar layer.
+// What PROGRAM may be. All but the last draw at most one scalar layer, without gradient points.
 #define PROGRAM_SPHERES 0
 #define PROGRAM_DVR 1
 #define PROGRAM_DVR_SHADED 2
@@ -83,10 +83,10 @@ STRUCT(LayerFrame) {
     int cells_z;
     int kind;
 
-    float cached_below;  // The most that a step may weigh in its pixel and still be shaded from the gradient cache.
-    float padding_a;
-    float padding_b;
-    float padding_c;
+    float cached_below;     // The most that a step may weigh in its pixel and still be shaded from the gradient cache.
+    float magnitude_scale;  // From a gradient's length to its place among the gradient points.
+    int gradient_points;    // How many of them end the tables. With none, the gradient leaves the extinction alone.
+    float padding;
 };
 
 STRUCT(Frame) {

@@ -2,6 +2,7 @@
 //
 // A layer's tables hold `table_entries` bounds (see guide.h), then as many running integrals of
 // (extinction * colour, extinction); or for a label map, each label's colour and extinction.
+// Last come the gradient points, as (magnitude, factor).
 
 FN bool is_visible(RESOURCES, int layer, float value) {
     return value > LAYER.visible_low && value < LAYER.visible_high;
@@ -45,4 +46,25 @@ FN vec4 classify_across(RESOURCES, int layer, float before, float middle, float 
     if (turns) mean = (mean + mean_between(resources, layer, middle, after)) * 0.5f;
     if (!(mean.w > 0.0f)) return vec4(0.0f, 0.0f, 0.0f, 0.0f);
     return vec4(clamp(xyz(mean) / mean.w, 0.0f, 1.0f), mean.w);
+}
+
+/// What the gradient points make of the extinction. Next to a gap the gradient counts as zero.
+FN float gradient_factor(RESOURCES, int layer, vec3 gradient) {
+    const float squared = squared_length(resources, layer, gradient);
+    const float magnitude = squared > LAYER.flat_gradient ? sqrt(squared) * LAYER.magnitude_scale : 0.0f;
+    int low = 2 * LAYER.table_entries;
+    int high = low + LAYER.gradient_points - 1;
+    while (high - low > 1) {
+        const int middle = (low + high) >> 1;
+        if (table_at(resources, layer, middle).x <= magnitude) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    const vec4 below = table_at(resources, layer, low);
+    const vec4 above = table_at(resources, layer, high);
+    if (magnitude >= above.x) return above.y;
+    if (magnitude <= below.x) return below.y;
+    return below.y + (above.y - below.y) * ((magnitude - below.x) / (above.x - below.x));
 }

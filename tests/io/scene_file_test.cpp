@@ -133,6 +133,7 @@ TEST_F(SceneFile, SurvivesSavingExactly) {
             layer.material = {fraction(), fraction(), fraction(), size()};
             layer.transfer = {
                 {{-size(), colour(), fraction()}, {size(), colour(), fraction()}}, size(), size(), -size()};
+            if (flip()) layer.transfer.gradient = {{0, fraction()}, {size(), fraction()}};
         }
         save_scene(scene, folder / "link/saved.json");
         const LoadedScene again = load({folder / (flip() ? "link" : "deep/er") / "saved.json"});

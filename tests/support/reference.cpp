@@ -111,17 +111,34 @@ public:
         const dvec4 look = std::isnan(here) ? dvec4(0) : layer.transfer.at(here);
         if (look.w <= 0) return dvec4(0);
         const dvec3 own = colour(world, look);
-        return dvec4((layer.shading ? shade(own, world, direction) : own) * layer.brightness, 1) * extinction(look.w);
+        return dvec4((layer.shading ? shade(own, world, direction) : own) * layer.brightness, 1) * extinction(look.w) *
+               gradient_factor(world);
     }
 
-    [[nodiscard]] dvec3 shade(const dvec3& own, const dvec3& world, const dvec3& direction) const {
+    [[nodiscard]] double gradient_factor(const dvec3& world) const {
+        const std::vector<GradientPoint>& points = layer.transfer.gradient;
+        if (points.empty()) return 1;
+        const double magnitude = glm::length(gradient_at(world));
+        const auto above = std::ranges::upper_bound(points, magnitude, {}, &GradientPoint::magnitude);
+        if (above == points.begin()) return points.front().factor;
+        if (above == points.end()) return points.back().factor;
+        const GradientPoint& below = *(above - 1);
+        return std::lerp(below.factor, above->factor,
+                         (magnitude - below.magnitude) / (above->magnitude - below.magnitude));
+    }
+
+    [[nodiscard]] dvec3 gradient_at(const dvec3& world) const {
         const dvec3 index = index_of(world);
         dvec3 differences;
         for (int axis = 0; axis < 3; ++axis) {
             const dvec3 one = glm::dmat3(1)[axis];
             differences[axis] = value_at_index(index + one) - value_at_index(index - one);
         }
-        const dvec3 gradient = glm::transpose(glm::dmat3(to_index_)) * differences;
+        return glm::transpose(glm::dmat3(to_index_)) * differences / 2.0;
+    }
+
+    [[nodiscard]] dvec3 shade(const dvec3& own, const dvec3& world, const dvec3& direction) const {
+        const dvec3 gradient = gradient_at(world);
         const double k = glm::length(gradient) > 0 ? std::abs(glm::dot(glm::normalize(gradient), direction)) : 0;
         const Material& material = layer.material;
         return own * (material.ambient + material.diffuse * k) +
