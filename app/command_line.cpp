@@ -13,6 +13,7 @@
 #include "app/flag_values.h"
 #include "app/terminal.h"
 #include "app/viewer/viewer.h"
+#include "io/presets/presets.h"
 #include "io/raw_layout.h"
 #include "io/write_volume.h"
 
@@ -95,6 +96,27 @@ void add_draw_flags(CLI::App& app, std::optional<Mode>& mode, DrawOptions& draw)
     });
 }
 
+void add_adjustment_flags(CLI::App& app, Adjustments& asked) {
+    constexpr int most_index = std::numeric_limits<int>::max();
+    add_value(app, "--like", "SCENE.json", "Take the look of this scene, with the camera refitted",
+              [&](Text text) { asked.like = text; });
+    add_value(app, "--channel", "N", "Show only this channel, counted from 0",
+              [&](Text text) { asked.channel = parse_whole(text, 0, most_index); });
+    add_value(app, "--frame", "N", "Show this time step, counted from 0",
+              [&](Text text) { asked.frame = parse_whole(text, 0, most_index); });
+    add_value(app, "--preset", "NAME|FILE[#NAME]",
+              "A look such as ct-bone, a colour map such as viridis, or a .json, .vp or .clut file", [&](Text text) {
+                  check_preset_request(text);
+                  asked.preset = text;
+              });
+    add_value(app, "--view", "SIDE|AZIMUTH,ELEVATION",
+              "Look from anterior, posterior, left, right, superior, inferior, or these degrees",
+              [&](Text text) { asked.view = parse_view(text); });
+    add_value(app, "--set", "KEY=VALUE", "Set any scene key, such as volumes.0.density=2; may be repeated",
+              [&](Text text) { asked.settings.push_back(parse_setting(text)); })
+        ->trigger_on_parse();
+}
+
 /// The flags that the viewer shares with the commands that draw, whose options have the same members.
 template <typename Options>
 void add_scene_flags(CLI::App& app, Options& options) {
@@ -109,6 +131,7 @@ void add_scene_flags(CLI::App& app, Options& options) {
               [&](Text text) { options.kernel = text; });
     add_draw_flags(app, options.mode, options.draw);
     add_open_flags(app, options.open);
+    add_adjustment_flags(app, options.adjustments);
 }
 
 void add_picture_flags(CLI::App& app, PictureOptions& picture) {
@@ -148,6 +171,8 @@ void add_render(CLI::App& parent, Command& command) {
     add_picture_flags(app, options.picture);
     add_value(app, "--save-scene", "OUT.json", "Also write the scene, with every default filled in",
               [&](Text text) { options.save_scene = parse_output(text, ".json"); });
+    add_value(app, "--save-preset", "OUT.json", "Also write the look of each visible volume, for --preset",
+              [&](Text text) { options.save_preset = parse_output(text, ".json"); });
 }
 
 void add_info(CLI::App& parent, Command& command) {

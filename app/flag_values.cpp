@@ -4,12 +4,16 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <locale>
 #include <optional>
 #include <vector>
 
+#include "io/bulk/header_text.h"
+#include "io/json_field.h"
 #include "scene/error.h"
 #include "scene/image.h"
+#include "scene/names.h"
 
 namespace raylume {
 namespace {
@@ -79,6 +83,27 @@ std::size_t parse_choice(std::string_view text, std::span<const std::string_view
     const auto found = std::ranges::find(names, in_lower_case(text));
     if (found == names.end()) refuse(text, fmt::format("one of {}", fmt::join(names, ", ")));
     return static_cast<std::size_t>(found - names.begin());
+}
+
+View parse_view(std::string_view text) {
+    constexpr std::array<std::string_view, 6> names{"anterior", "posterior", "left", "right", "superior", "inferior"};
+    constexpr std::array<View, 6> views{{{0, 0}, {180, 0}, {90, 0}, {-90, 0}, {180, 90}, {0, -90}}};
+    if (const auto side = enumerator_named<std::size_t>(names, in_lower_case(text))) return views.at(*side);
+    const std::vector<double> angles = numbers_within(text, ",", -1e6, 1e6);
+    if (angles.size() != 2 || std::abs(angles[1]) > 90) {
+        refuse(text, fmt::format("one of {}, or degrees such as 30,15 with an elevation from -90 to 90",
+                                 fmt::join(names, ", ")));
+    }
+    return {angles[0], angles[1]};
+}
+
+SceneSetting parse_setting(std::string_view text) {
+    const std::size_t equals = text.find('=');
+    const std::vector<std::string_view> key = header_text::split(text.substr(0, equals), ".[] ");
+    if (equals == std::string_view::npos || key.empty() || key.size() > JsonFile::deepest_nesting) {
+        refuse(text, "a scene key and its value, such as volumes.0.density=2");
+    }
+    return {{key.begin(), key.end()}, std::string(header_text::trim(text.substr(equals + 1)))};
 }
 
 std::filesystem::path parse_output(std::string_view text, std::string_view extension) {

@@ -6,6 +6,8 @@
 #include <span>
 #include <string_view>
 
+#include "io/adjustments.h"
+
 // Readers of what follows a flag. Each throws Error, which says what is expected.
 
 namespace raylume {
@@ -21,6 +23,12 @@ glm::dvec3 parse_spacing(std::string_view text);
 
 /// The place of `text` among `names`, which are in lower case. The case of `text` does not matter.
 std::size_t parse_choice(std::string_view text, std::span<const std::string_view> names);
+
+/// A side of a patient, or "AZIMUTH,ELEVATION".
+View parse_view(std::string_view text);
+
+/// "KEY=VALUE", with a key such as "volumes.0.step" or "volumes[0].step".
+SceneSetting parse_setting(std::string_view text);
 
 /// A file to write. Another extension than `extension` is a slip that could cost a data file.
 std::filesystem::path parse_output(std::string_view text, std::string_view extension);

@@ -3,9 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <glm/trigonometric.hpp>
 
 #include "io/builtins.h"
-#include "io/scene_file.h"
+#include "io/layer_choices.h"
+#include "io/presets/presets.h"
+#include "io/scene_patches.h"
 #include "scene/default_look.h"
 #include "scene/error.h"
 #include "scene/value_sample.h"
@@ -15,15 +19,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
-ScenePart read_volume(const fs::path& input, const OpenOptions& options, const SceneLoading& loading) {
-    Layer file{.path = input, .options = options};
+ScenePart read_volume(const fs::path& input, const LoadRequest& request, const SceneLoading& loading) {
+    Layer file{.path = input, .options = request.options};
     loading.volumes.open(file);
+    const VolumeInfo& info = file.voxels->info();
     const Mode mode = loading.mode.value_or(Mode::dvr);
     const bool solid = mode == Mode::dvr || mode == Mode::iso;
     if (input == builtin_volume_name && solid) return {builtin_volume_scene(file, loading.aspect), false, true};
 
+    // The look is chosen from what will be shown.
+    const Adjustments& asked = request.adjustments;
+    if (info.frames > 1) file.frame = asked.frame.value_or(0);
+    if (info.channels > 1) file.channel = asked.channel.value_or(0);
+    check_channel_and_frame(file);
+    if (info.channels > 1 && asked.channel) {
+        file.kind = info.kind == VolumeKind::rgb ? VolumeKind::scalar : info.kind;
+        return {{.volumes = {with_default_look(file, mode, loading.progress)}}};
+    }
+
     ScenePart part{{.volumes = default_layers(file, mode, loading.progress)}};
-    const VolumeInfo& info = file.voxels->info();
     if (info.kind != VolumeKind::rgb && std::ssize(part.scene.volumes) < info.channels) {
         loading.warnings.push_back(fmt::format("{}: has {} channels, of which the first {} are loaded", input.string(),
                                                info.channels, part.scene.volumes.size()));
@@ -31,9 +45,9 @@ ScenePart read_volume(const fs::path& input, const OpenOptions& options, const S
     return part;
 }
 
-ScenePart read_input(const fs::path& input, const OpenOptions& options, const SceneLoading& loading) {
+ScenePart read_input(const fs::path& input, const LoadRequest& request, const SceneLoading& loading) {
     if (input == builtin_spheres_name) return {builtin_spheres_scene(), false, true};
-    return is_scene_input(input) ? read_scene(input, loading) : read_volume(input, options, loading);
+    return is_scene_input(input) ? read_scene(input, loading) : read_volume(input, request, loading);
 }
 
 /// Adds what `part` shows to `scene`, within the limits of one scene.
@@ -69,32 +83,93 @@ std::vector<glm::dvec3> outline_of(const Scene& scene, Progress& progress) {
     return outline;
 }
 
+/// Where inputs disagree on the mode, the background or the camera, the first wins.
+ScenePart read_inputs(std::span<const fs::path> inputs, const LoadRequest& request, SceneLoading loading) {
+    ScenePart whole;
+    for (const fs::path& input : inputs) {
+        ScenePart part = read_input(input, request, loading);
+        if (part.has_mode && !loading.mode) loading.mode = part.scene.mode;
+        if (!whole.scene.background) whole.scene.background = part.scene.background;
+        // A built-in's camera knows nothing of what is loaded beside it.
+        if (part.has_camera && !whole.has_camera && (inputs.size() == 1 || !is_builtin(input))) {
+            whole.scene.camera = part.scene.camera;
+            whole.has_camera = true;
+        }
+        add_contents(whole.scene, std::move(part.scene), input, loading.warnings);
+    }
+    whole.scene.mode = loading.mode.value_or(Mode::dvr);
+    return whole;
+}
+
+ScenePart read_inputs_like(std::span<const fs::path> inputs, const LoadRequest& request, const SceneLoading& loading) {
+    std::vector<Layer> files;
+    for (const fs::path& input : inputs) {
+        if (is_scene_input(input)) throw FileError(input, "is a scene, but --like puts a look on data files");
+        loading.volumes.open(files.emplace_back(Layer{.path = input, .options = request.options}));
+    }
+    ScenePart whole = read_scene_like(*request.adjustments.like, files, loading);
+    whole.scene.mode = loading.mode.value_or(whole.scene.mode);
+    return whole;
+}
+
+Camera turned_to(Camera camera, const View& view) {
+    const double azimuth = glm::radians(view.azimuth);
+    const double elevation = glm::radians(view.elevation);
+    const glm::dvec3 level(std::sin(azimuth), -std::cos(azimuth), 0);
+    constexpr glm::dvec3 z(0, 0, 1);
+    camera.target = glm::dvec3(0);
+    camera.position = level * std::cos(elevation) + z * std::sin(elevation);
+    // Straight above or below, up is what it tends to on the way there.
+    camera.up = std::abs(view.elevation) > 89.99 ? level * -std::sin(elevation) : z;
+    return camera;
+}
+
+/// `from_data` allows reading voxels, to come closer. A scene file that brings its own look costs no such reading.
+Camera final_camera(const ScenePart& whole, const Adjustments& asked, bool from_data, const SceneLoading& loading) {
+    const Scene& scene = whole.scene;
+    if (whole.has_camera && !asked.like && !asked.view) return scene.camera;
+    const std::vector<glm::dvec3> outline = from_data ? outline_of(scene, loading.progress) : std::vector<glm::dvec3>();
+    if (!whole.has_camera && !asked.view) return default_camera(scene, loading.aspect, outline);
+    const Camera camera = whole.has_camera ? scene.camera : default_camera(scene, loading.aspect);
+    return filling_the_picture(asked.view ? turned_to(camera, *asked.view) : camera, scene, loading.aspect, outline);
+}
+
 }  // namespace
 
 LoadedScene load_scene(std::span<const fs::path> inputs, const LoadRequest& request, Progress& progress) {
     LoadedScene loaded;
-    Scene& scene = loaded.scene;
+    const Adjustments& asked = request.adjustments;
+    // A slip in the preset is reported before any long load.
+    const std::optional<Preset> preset =
+        asked.preset ? std::optional(find_preset(*asked.preset, loaded.warnings)) : std::nullopt;
+    const std::optional<Mode> set_mode = mode_among(asked.settings);
     OpenedVolumes volumes(progress, loaded.warnings);
-    SceneLoading loading{request.mode, request.aspect, volumes, progress, loaded.warnings};
+    const SceneLoading loading{set_mode ? set_mode : request.mode, request.aspect, volumes, progress, loaded.warnings};
 
-    // Where inputs disagree on the mode, the background or the camera, the first wins.
-    std::optional<Camera> camera;
-    for (const fs::path& input : inputs) {
-        ScenePart part = read_input(input, request.options, loading);
-        if (part.has_mode && !loading.mode) loading.mode = part.scene.mode;
-        if (!scene.background) scene.background = part.scene.background;
-        // A built-in's camera knows nothing of what is loaded beside it.
-        if (part.has_camera && !camera && (inputs.size() == 1 || !is_builtin(input))) camera = part.scene.camera;
-        add_contents(scene, std::move(part.scene), input, loaded.warnings);
+    ScenePart whole = asked.like ? read_inputs_like(inputs, request, loading) : read_inputs(inputs, request, loading);
+    Scene& scene = whole.scene;
+    if (asked.channel) choose_channel(scene, *asked.channel);
+    if (asked.frame) choose_frame(scene, *asked.frame);
+    if (preset) apply_preset(scene, *preset, progress);
+
+    // The camera is fitted to what the other settings leave, and only then takes its own.
+    std::vector<SceneSetting> of_camera;
+    std::vector<SceneSetting> of_contents;
+    for (const SceneSetting& setting : asked.settings) {
+        (setting.key.front() == "camera" ? of_camera : of_contents).push_back(setting);
     }
-    scene.mode = loading.mode.value_or(Mode::dvr);
-    if (!camera) {
-        // A scene file that brings its own look costs no reading of voxels.
-        const bool only_data = std::ranges::none_of(inputs, is_scene_input);
-        camera =
-            default_camera(scene, request.aspect, only_data ? outline_of(scene, progress) : std::vector<glm::dvec3>());
+    if (!of_contents.empty()) {
+        ScenePart part = with_settings(scene, of_contents, loading);
+        Scene changed{.mode = part.scene.mode, .background = part.scene.background, .camera = scene.camera};
+        add_contents(changed, std::move(part.scene), "--set", loaded.warnings);
+        scene = std::move(changed);
     }
-    scene.camera = *camera;
+    scene.camera = final_camera(whole, asked, std::ranges::none_of(inputs, is_scene_input), loading);
+    if (!of_camera.empty()) {
+        const ScenePart part = with_settings(scene, of_camera, loading);
+        scene.camera = part.has_camera ? part.scene.camera : default_camera(scene, request.aspect);
+    }
+    loaded.scene = std::move(scene);
 
     if (request.options != OpenOptions() && !inputs.empty() && std::ranges::all_of(inputs, is_scene_input)) {
         loaded.warnings.push_back(

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "io/adjustments.h"
 #include "scene/progress.h"
 #include "scene/scene.h"
 
@@ -14,6 +15,7 @@ struct LoadRequest {
     OpenOptions options;       ///< For the data files among the inputs.
     double aspect = 1;         ///< Width over height of the picture that a default camera is fitted to.
     std::optional<Mode> mode;  ///< Replaces the inputs' mode. Default transfer functions are chosen to suit it.
+    Adjustments adjustments;
 };
 
 struct LoadedScene {
@@ -22,7 +24,7 @@ struct LoadedScene {
 };
 
 /// Makes one scene of scene files, data files, folders and "builtin:NAME", choosing whatever they leave open.
-/// Any thread may call it. Throws FileError or Cancelled.
+/// Any thread may call it. Throws Error or Cancelled.
 LoadedScene load_scene(std::span<const std::filesystem::path> inputs, const LoadRequest& request, Progress& progress);
 
 /// Writes a scene file with every default filled in. On failure an older file stays whole.

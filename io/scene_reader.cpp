@@ -232,6 +232,11 @@ void check_version(const JsonField& root, std::uint64_t known, std::string_view 
     if (field.number() != static_cast<double>(known)) field.expected(std::to_string(known));
 }
 
+void check_scene_version(const JsonField& root) {
+    if (root.find("presets")) root.fail("holds presets, not a scene: give it to --preset");
+    check_version(root, scene_version, "scenes");
+}
+
 std::vector<TransferPoint> read_transfer_points(const JsonField& field) {
     std::multimap<double, TransferPoint> by_value;  // Two points at one value keep their order.
     for (const JsonField& item : field.list(most_transfer_points)) {
@@ -269,8 +274,7 @@ ScenePart read_scene(const std::filesystem::path& path, const SceneLoading& load
 
 ScenePart read_scene(const JsonFile& file, const SceneLoading& loading) {
     const JsonField root = file.root();
-    if (root.find("presets")) root.fail("holds presets, not a scene: give it to --preset");
-    check_version(root, scene_version, "scenes");
+    check_scene_version(root);
     root.warn_of_keys_other_than({"version", "mode", "background", "camera", "volumes", "spheres", "clip"});
 
     Scene scene;

@@ -15,7 +15,7 @@ OpenedRenderer open_picture_renderer(const PictureOptions& options) {
 
 LoadedScene load_picture_scene(const PictureOptions& options, Progress& progress) {
     const double aspect = static_cast<double>(options.width) / options.height;
-    return load_scene(options.inputs, {options.open, aspect, options.mode}, progress);
+    return load_scene(options.inputs, {options.open, aspect, options.mode, options.adjustments}, progress);
 }
 
 FrameReport draw_inputs(Renderer& renderer, const Scene& scene, const PictureOptions& options, Canvas& canvas,

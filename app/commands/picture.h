@@ -12,6 +12,7 @@ namespace raylume {
 struct PictureOptions {
     std::vector<std::filesystem::path> inputs;
     OpenOptions open;
+    Adjustments adjustments;
     DeviceRequest device;
     std::optional<Mode> mode;
     DrawOptions draw;

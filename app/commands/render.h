@@ -7,6 +7,7 @@ struct RenderOptions {
     PictureOptions picture;
     std::filesystem::path output;
     std::optional<std::filesystem::path> save_scene;
+    std::optional<std::filesystem::path> save_preset;
 };
 
 int run_render(const RenderOptions& options);

@@ -42,7 +42,7 @@ double median_kernel_ms(Renderer& renderer, const FrameRequest& request, SphereM
 Session::Session(const ViewerOptions& options, double aspect, Mailbox& mailbox, const Log& log)
     : draw(options.draw), vsync(options.vsync), mailbox_(mailbox), log_(log), aspect_(aspect), loading_(mailbox) {
     goal.continuous = options.continuous;
-    Opening opening{options.inputs, options.open, options.mode};
+    Opening opening{options.inputs, options.open, options.mode, options.adjustments};
     if (opening.inputs.empty()) opening.inputs = {builtin_volume_name};
     open(opening);
 }
@@ -155,8 +155,10 @@ void Session::show(Document next) {
 }
 
 void Session::open(const Opening& opening) {
-    const LoadRequest request{
-        .options = opening.options, .aspect = aspect_, .mode = opening.adds ? document.scene.mode : opening.mode};
+    const LoadRequest request{.options = opening.options,
+                              .aspect = aspect_,
+                              .mode = opening.adds ? document.scene.mode : opening.mode,
+                              .adjustments = opening.adjustments};
     loading_.start(
         [this, opening, request](Progress& progress) -> Mailbox::Letter {
             progress.begin(fmt::format("Opening {}", title_of(opening.inputs)), 0);

@@ -31,6 +31,7 @@ struct Opening {
     std::vector<std::filesystem::path> inputs;
     OpenOptions options;
     std::optional<Mode> mode;
+    Adjustments adjustments;
     bool adds = false;  ///< They join the open scene in place of replacing it.
 };
 

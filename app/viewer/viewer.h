@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "io/adjustments.h"
 #include "render/device_info.h"
 #include "render/draw_options.h"
 #include "scene/scene.h"
@@ -12,6 +13,7 @@ namespace raylume {
 struct ViewerOptions {
     std::vector<std::filesystem::path> inputs;  ///< With none, a built-in scene is shown.
     OpenOptions open;
+    Adjustments adjustments;  ///< For `inputs`, not for what is opened later.
     DeviceRequest device;
     std::optional<Mode> mode;  ///< Replaces the mode of `inputs`.
     DrawOptions draw;

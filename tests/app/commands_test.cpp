@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <glm/glm.hpp>
 #include <nlohmann/json.hpp>
 
 #include "tests/app/program.h"
@@ -68,6 +69,43 @@ TEST_F(Commands, PrintHelpAndVersion) {
     EXPECT_TRUE(succeed({"--version"}).out.starts_with("raylume "));
     EXPECT_NE(succeed({"--help"}).out.find("bench"), std::string::npos);
     EXPECT_NE(succeed({"render", "--help"}).out.find("--save-scene"), std::string::npos);
+}
+
+TEST_F(Commands, SaveAPresetThatGivesTheSamePicture) {
+    const std::string scan = "builtin:phantom-32";
+    const Image edited = render(scan, {"--preset", "ct-skin", "--set", "volumes[0].brightness=0.5", "--set",
+                                       "volumes.0.transfer.gradient=[[0,0],[20,1]]", "--save-preset", "mine.json"});
+    EXPECT_NE(render(scan, {"--preset", "ct-skin", "--set", "volumes.0.brightness=0.5"}).rgba, edited.rgba);
+    EXPECT_NE(render(scan, {"--preset", "ct-skin", "--set", "volumes.0.transfer.gradient=[[0,0],[20,1]]"}).rgba,
+              edited.rgba);
+    EXPECT_EQ(render(scan, {"--preset", "mine.json"}).rgba, edited.rgba);
+    expect_failure({"render", "mine.json", "-o", "a.png"}, 1, "--preset");
+    expect_failure({"bench", scan, "--preset", "absent.vp"}, 1, "absent.vp");
+    expect_failure({"bench", scan, "--preset", "bone"}, 2, "ct-bone");
+    expect_failure({"bench", scan, "--set", "mode"}, 2, "--set");
+}
+
+TEST_F(Commands, ViewAPatientFromEachSide) {
+    using glm::dvec3;
+    const std::vector<std::tuple<std::string, dvec3, dvec3>> views{{"anterior", {0, -1, 0}, {0, 0, 1}},
+                                                                   {"posterior", {0, 1, 0}, {0, 0, 1}},
+                                                                   {"Left", {1, 0, 0}, {0, 0, 1}},
+                                                                   {"right", {-1, 0, 0}, {0, 0, 1}},
+                                                                   {"superior", {0, 0, 1}, {0, -1, 0}},
+                                                                   {"inferior", {0, 0, -1}, {0, -1, 0}},
+                                                                   {"-90,30", {-std::sqrt(0.75), 0, 0.5}, {0, 0, 1}}};
+    for (const auto& [view, side, up] : views) {
+        EXPECT_GT(
+            share_lit(render("builtin:phantom-32", {"--view", view, "--preset", "ct-skin", "--save-scene", "s.json"})),
+            0.1);
+        const json camera = json::parse(read_file(folder / "s.json"))["camera"];
+        const auto vector = [&](const char* key) {
+            return dvec3(camera[key][0].get<double>(), camera[key][1].get<double>(), camera[key][2].get<double>());
+        };
+        EXPECT_LT(glm::distance(glm::normalize(vector("position") - vector("target")), side), 1e-9) << view;
+        EXPECT_LT(glm::distance(vector("up"), up), 1e-9) << view;
+    }
+    expect_failure({"bench", "builtin:volume", "--view", "0,91"}, 2, "anterior");
 }
 
 TEST_F(Commands, RefuseWrongUsage) {
