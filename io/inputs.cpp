@@ -25,6 +25,17 @@ std::shared_ptr<const VoxelSource> open_volume_input(const fs::path& input, cons
     return is_builtin(input) ? builtin_volume(input, options) : open_volume(input, options, progress);
 }
 
+std::vector<std::string> notes_on(const VolumeInfo& info, const OpenOptions& options) {
+    std::vector<std::string> notes = info.notes;
+    const auto opened = std::ranges::find(info.series, true, &SeriesInfo::opened);
+    if (opened != info.series.end() && !options.series) {
+        notes.push_back(fmt::format("opened '{}', one of {} series; `info` lists them and --series chooses", opened->id,
+                                    info.series.size()));
+    }
+    if (options.raw && info.format != "raw") notes.emplace_back("has a header, so the raw layout is not used");
+    return notes;
+}
+
 fs::path resolved(const fs::path& input) {
     if (input.empty() || is_builtin(input)) return input;
     std::error_code failure;
@@ -46,7 +57,7 @@ void OpenedVolumes::open(Layer& layer) {
     }
     layer.voxels = open_volume_input(as_given, layer.options, progress_);
     opened_.push_back(layer);
-    for (const std::string& note : layer.voxels->info().notes) {
+    for (const std::string& note : notes_on(layer.voxels->info(), layer.options)) {
         warnings_.push_back(fmt::format("{}: {}", as_given.string(), note));
     }
 }

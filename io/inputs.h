@@ -16,6 +16,9 @@ bool is_scene_input(const std::filesystem::path& input);
 std::shared_ptr<const VoxelSource> open_volume_input(const std::filesystem::path& input, const OpenOptions& options,
                                                      Progress& progress);
 
+/// What the user should hear after opening a volume: the reader's notes, and choices that were made or passed over.
+std::vector<std::string> notes_on(const VolumeInfo& info, const OpenOptions& options);
+
 /// The absolute path, with the links among its folders followed so that ".." means the same to every reader.
 /// A built-in's name stays as it is.
 std::filesystem::path resolved(const std::filesystem::path& input);

@@ -17,7 +17,7 @@ int run_convert(const ConvertOptions& options) {
     progress.throw_if_cancelled();
     file.commit();
     progress.finish();
-    for (const std::string& note : voxels->info().notes) tell(options.input.string() + ": " + note);
+    for (const std::string& note : notes_on(voxels->info(), options.open)) tell(options.input.string() + ": " + note);
     return 0;
 }
 

@@ -54,6 +54,16 @@ double share_lit(const Image& image) {
     return static_cast<double>(lit) / (image.width * image.height);
 }
 
+TEST_F(Commands, SayWhichOfSeveralSeriesIsOpenedAndWhenALayoutIsNotUsed) {
+    folder.write("two.vtk",
+                 "# vtk DataFile Version 3.0\ntwo\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 2 1 1\nPOINT_DATA 2\n"
+                 "SCALARS heat float\nLOOKUP_TABLE default\n1 2\nSCALARS salt float\nLOOKUP_TABLE default\n3 4\n");
+    EXPECT_NE(succeed({"convert", "two.vtk", "a.nrrd"}).err.find("opened 'heat', one of 2"), std::string::npos);
+    EXPECT_EQ(succeed({"convert", "two.vtk", "b.nrrd", "--series", "salt"}).err, "");
+    EXPECT_NE(succeed({"convert", "a.nrrd", "c.nrrd", "--raw", "2x1x1:float32"}).err.find("not used"),
+              std::string::npos);
+}
+
 TEST_F(Commands, SeveralInputsMakeOneSceneWhereverTheFlagsStand) {
     folder.write("[a,b]", "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 1 1 2\nencoding: ascii\n\n1 2\n");
     succeed({"render", "[a,b]", "builtin:spheres", "-o", "out.png", "--size", "8x8", "builtin:phantom-16", "--backend",
