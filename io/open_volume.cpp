@@ -16,6 +16,7 @@
 #include "io/formats/npy.h"
 #include "io/formats/nrrd.h"
 #include "io/formats/raw.h"
+#include "io/formats/unread_formats.h"
 #include "io/formats/vti.h"
 
 namespace raylume {
@@ -62,7 +63,11 @@ void refuse_if_known_inside(Probe probe) {
 }
 
 [[noreturn]] void refuse_unknown(const Probe& probe) {
-    if (probe.folder) throw Error("the folder holds no DICOM series, image stack or Zarr image");
+    if (probe.folder) {
+        throw Error(
+            "the folder holds no DICOM series, TIFF or PNG slices, or Zarr image: open a file or folder inside it");
+    }
+    if (const auto advice = advice_on_unread_format(probe.extension)) throw Error(*advice);
     std::vector<std::string_view> names;
     for (const VolumeReader& reader : readers) names.push_back(reader.name);
     throw Error(

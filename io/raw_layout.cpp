@@ -22,23 +22,47 @@ std::optional<Extent> extent_of(const std::vector<std::string_view>& words) {
     return std::ranges::min(size) > 0 ? std::optional(size) : std::nullopt;
 }
 
-/// Finds three numbers joined by x, as in "ball30x30x30".
-std::optional<Extent> extent_within(std::string_view word) {
+/// Takes three numbers joined by x, as in "ball30x30x30uint8", off `word`, with all before them.
+std::optional<Extent> take_extent(std::string_view& word) {
     for (const std::string_view run : split(word, "abcdefghijklmnopqrstuvwyz")) {
-        if (const auto size = extent_of(split(run, "x"))) return size;
+        if (const auto size = extent_of(split(run, "x"))) {
+            word.remove_prefix(static_cast<std::size_t>(run.data() - word.data()) + run.size());
+            return size;
+        }
     }
     return std::nullopt;
 }
 
-std::optional<VoxelType> type_in_name(std::string_view word) {
+double rough_voxel_count(const Extent& size) {
+    return static_cast<double>(size[0]) * static_cast<double>(size[1]) * static_cast<double>(size[2]);
+}
+
+/// `before` is the previous word, which may be "signed" or "unsigned".
+std::optional<VoxelType> type_in_name(std::string_view before, std::string_view word) {
     using enum VoxelType;
-    constexpr std::pair<std::string_view, VoxelType> aliases[] = {
-        {"uchar", uint8},   {"ubyte", uint8},   {"8bit", uint8},  {"u8", uint8},    {"i8", int8},
-        {"ushort", uint16}, {"u16", uint16},    {"short", int16}, {"i16", int16},   {"u32", uint32},
-        {"i32", int32},     {"half", float16},  {"f16", float16}, {"f32", float32}, {"f64", float64},
-        {"float", float32}, {"double", float64}};
-    const auto* const alias = std::ranges::find(aliases, word, [](const auto& pair) { return pair.first; });
-    return alias != std::end(aliases) ? alias->second : voxel_type_named(word);
+    constexpr std::pair<VoxelType, std::string_view> spellings[] = {
+        {uint8, "uchar,ubyte,u8,8bit,unsigned char,unsigned byte"},
+        {int8, "i8,signed char,signed byte,signed 8bit"},
+        {uint16, "ushort,u16,16bit,unsigned short,unsigned int16"},
+        {int16, "short,i16,signed 16bit"},
+        {uint32, "u32,unsigned int,unsigned int32"},
+        {int32, "i32,signed int"},
+        {float16, "half,f16"},
+        {float32, "float,f32"},
+        {float64, "double,f64"}};
+    for (const std::string& wanted : {fmt::format("{} {}", before, word), std::string(word)}) {
+        for (const auto& [type, names] : spellings) {
+            if (std::ranges::count(split(names, ","), wanted) > 0) return type;
+        }
+    }
+    return voxel_type_named(word);
+}
+
+/// How surely a word names the type: "half" and "short" are also plain English, and "16bit" leaves the sign open.
+int certainty_of(std::string_view word) {
+    if (word == "half") return 0;
+    if (word.ends_with("bit")) return 1;
+    return word == "short" || word == "double" ? 2 : 3;
 }
 
 }  // namespace
@@ -76,20 +100,32 @@ std::optional<std::uint64_t> raw_file_size(const RawLayout& layout) {
 }
 
 RawNameHints raw_name_hints(const std::filesystem::path& path) {
-    const std::string name = lower(path.filename().string());
+    std::string name = lower(path.filename().string());
+    constexpr std::string_view times = "×";
+    for (std::size_t at = name.find(times); at != std::string::npos; at = name.find(times, at)) {
+        name.erase(at, times.size() - 1)[at] = 'x';
+    }
     RawNameHints hints;
+    int certainty = 0;
+    std::string_view before;
     for (std::string_view word : split(name, "_-.,=()[] ")) {
-        if (const auto size = extent_within(word)) hints.size = size;
+        // Of two such triples, the smaller is the spacing.
+        if (const auto size = take_extent(word);
+            size && (!hints.size || rough_voxel_count(*size) >= rough_voxel_count(*hints.size))) {
+            hints.size = size;
+        }
         // The byte order stands alone or follows the type's digits, as in "uint16be".
         const std::size_t last_digit = word.find_last_of(digits);
         const std::string_view tail = word.substr(last_digit + 1);
         const bool big = tail == "be" || tail == "msb" || tail == "bigendian";
         if (big && hints.type) hints.byte_order = std::endian::big;
         if (big || tail == "le") word.remove_suffix(tail.size());
-        if (const auto type = type_in_name(word)) {
+        if (const auto type = type_in_name(before, word); type && certainty_of(word) >= certainty) {
+            certainty = certainty_of(word);
             hints.type = type;
             if (big) hints.byte_order = std::endian::big;
         }
+        before = word;
     }
     return hints;
 }

@@ -2,18 +2,14 @@
 
 #include <fmt/core.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <cmath>
 
+#include "io/bulk/memory_limit.h"
 #include "scene/error.h"
 
 namespace raylume {
 namespace {
-
-std::uint64_t physical_memory() {
-    return static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
-}
 
 double gibibytes(std::uint64_t bytes) { return std::ldexp(static_cast<double>(bytes), -30); }
 
@@ -77,13 +73,13 @@ void check_volume_info(const VolumeInfo& info) {
         throw Error("the slope or intercept is not finite");
 }
 
-bool fits_in_memory(std::uint64_t bytes) { return bytes <= physical_memory(); }
+bool fits_in_memory(std::uint64_t bytes) { return bytes <= memory_limit(); }
 
 std::shared_ptr<MemoryVolume> allocate_volume(VolumeInfo info) {
     check_volume_info(info);
     if (const std::uint64_t bytes = checked_byte_count(info); !fits_in_memory(bytes)) {
         throw Error(fmt::format("the voxels need {:.1f} GiB of memory, and this computer has {:.1f} GiB",
-                                gibibytes(bytes), gibibytes(physical_memory())));
+                                gibibytes(bytes), gibibytes(memory_limit())));
     }
     auto volume = std::make_shared<MemoryVolume>(std::move(info));
     prefer_large_pages(volume->bytes());

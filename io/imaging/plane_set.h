@@ -7,6 +7,9 @@
 
 namespace raylume {
 
+/// More flat pictures than this are slices, even if they are numbered as channels.
+constexpr std::int64_t most_likely_channel_pictures = 8;
+
 /// One picture in a file, and its place in the volume.
 struct Plane {
     std::size_t file = 0;

@@ -9,9 +9,9 @@ namespace raylume::stack {
 /// A file, and the numbers in its name that say where it belongs.
 struct NumberedFile {
     std::filesystem::path path;
-    std::uint64_t channel = 0;
-    std::uint64_t time = 0;
-    std::uint64_t slice = 0;
+    std::int64_t channel = 0;
+    std::int64_t time = 0;
+    std::int64_t slice = 0;  ///< Only its order and steps have a meaning.
 };
 
 /// Files whose names differ only in their numbers.

@@ -41,17 +41,17 @@ VolumeInfo common_info(const FileSequence& sequence, std::span<const PlaneSet> p
 
 /// A few numbers absent from a regular count are lost slices. Numbers that leap about are merely an order.
 void check_numbering(std::span<const NumberedFile> run, std::vector<std::string>& notes) {
-    std::vector<std::uint64_t> steps;
+    std::vector<std::int64_t> steps;
     for (std::size_t i = 1; i < run.size(); ++i) steps.push_back(run[i].slice - run[i - 1].slice);
     if (steps.empty()) return;
-    const std::uint64_t step = std::ranges::min(steps);
-    const auto gap = std::ranges::find_if(steps, [&](std::uint64_t each) { return each != step; });
+    const std::int64_t step = std::ranges::min(steps);
+    const auto gap = std::ranges::find_if(steps, [&](std::int64_t each) { return each != step; });
     if (gap == steps.end()) return;
     const auto before = static_cast<std::size_t>(gap - steps.begin());
     const std::string where =
         fmt::format("between {} and {}", name_of_file(run[before]), name_of_file(run[before + 1]));
-    const bool regular = step > 0 && std::ranges::all_of(steps, [&](std::uint64_t each) { return each % step == 0; });
-    if (regular && (run.back().slice - run.front().slice) / step - steps.size() < (run.size() + 1) / 2) {
+    const bool regular = step > 0 && std::ranges::all_of(steps, [&](std::int64_t each) { return each % step == 0; });
+    if (regular && (run.back().slice - run.front().slice) / step - std::ssize(steps) < (std::ssize(run) + 1) / 2) {
         throw Error(fmt::format("a slice is missing {}", where));
     }
     if (notes.empty())
@@ -66,8 +66,8 @@ struct Counts {
 
 /// Counts files along each axis, and checks that they fill the grid.
 Counts count_files(const FileSequence& sequence, std::vector<std::string>& notes) {
-    std::map<std::uint64_t, std::int64_t> files_by_channel;
-    std::map<std::uint64_t, std::map<std::uint64_t, std::vector<NumberedFile>>> runs;
+    std::map<std::int64_t, std::int64_t> files_by_channel;
+    std::map<std::int64_t, std::map<std::int64_t, std::vector<NumberedFile>>> runs;
     std::size_t longest = 0;
     for (const NumberedFile& file : sequence.files) {
         ++files_by_channel[file.channel];
@@ -100,10 +100,9 @@ PlaneSet join_files(const FileSequence& sequence, std::vector<PlaneSet> parts) {
     Counts counts = count_files(sequence, info.notes);
 
     // Flat pictures with one count between them are slices, even if that count follows a "t" or, many times, a "c".
-    constexpr std::int64_t most_likely_channels = 8;
     const bool flat = part.size[2] == 1;
     if (flat && counts.slices == 1 &&
-        (counts.channels == 1 || (counts.frames == 1 && counts.channels > most_likely_channels))) {
+        (counts.channels == 1 || (counts.frames == 1 && counts.channels > most_likely_channel_pictures))) {
         counts = {.slices = std::ssize(parts)};
     }
     // Whole stacks that are merely numbered follow each other in time.

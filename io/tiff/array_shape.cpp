@@ -3,13 +3,14 @@
 #include <nlohmann/json.hpp>
 
 #include "io/imaging/axis_roles.h"
+#include "io/python_json.h"
 
 namespace raylume::tiff {
 
 std::optional<StorageOrder> page_axes_from_shape(const std::string& description, const Page& model,
                                                  std::vector<std::string>& notes) {
     if (!description.starts_with('{')) return std::nullopt;
-    const nlohmann::json header = nlohmann::json::parse(description, nullptr, false);
+    const nlohmann::json header = nlohmann::json::parse(quote_non_finite(description), nullptr, false);
     const auto shape = header.find("shape");
     if (shape == header.end() || !shape->is_array() ||
         !std::ranges::all_of(*shape, [](const nlohmann::json& size) { return size.is_number_unsigned(); })) {

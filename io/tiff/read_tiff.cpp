@@ -107,13 +107,36 @@ PlaneSet describe_pages(TiffFile& file, bool among_slices, const Progress& progr
     return set;
 }
 
+/// Unless it is told the axes, tifffile calls the slices of an ImageJ or OME stack channels.
+PlaneSet with_many_channels_as_slices(PlaneSet set) {
+    VolumeInfo& info = set.info;
+    const auto described = [](const ChannelInfo& channel) { return !channel.name.empty() || channel.colour; };
+    const bool page_for_each = set.planes.empty() || std::ssize(set.planes) == info.channels * info.frames;
+    if (info.size[2] > 1 || info.channels <= most_likely_channel_pictures || !page_for_each ||
+        std::ranges::any_of(info.channel_info, described)) {
+        return set;
+    }
+    info.notes.push_back(
+        fmt::format("the file has one slice of {} unnamed channels; they are taken as slices", info.channels));
+    std::swap(info.size[2], info.channels);
+    info.channel_info.clear();
+    if (!set.states_slice_step) info.spacing_known = false;
+    for (Plane& plane : set.planes) std::swap(plane.slice, plane.channel);
+    if (set.contiguous) {
+        for (StoredAxis& axis : set.contiguous->order) {
+            if (axis.role == AxisRole::channel) axis.role = AxisRole::z;
+        }
+    }
+    return set;
+}
+
 }  // namespace
 
 PlaneSet describe_tiff(const std::filesystem::path& path, const OpenOptions& options, Progress& progress) {
     TiffFile file(path);
     const std::string description = file.description();
-    if (is_ome_xml(description)) return describe_ome(path, description, options, progress);
-    return describe_pages(file, false, progress);
+    return with_many_channels_as_slices(is_ome_xml(description) ? describe_ome(path, description, options, progress)
+                                                                : describe_pages(file, false, progress));
 }
 
 PlaneSet describe_tiff_slice(const std::filesystem::path& path, Progress& progress) {

@@ -30,7 +30,7 @@ std::vector<JsonField> axis_descriptions(const Node& image, const Node& array, s
 
 std::optional<AxisRole> stated_role(const JsonField& axis) {
     if (axis.value().is_null()) return std::nullopt;
-    if (axis.value().is_string()) return role_named(axis.text());
+    if (axis.value().is_string()) return role_named(axis.value().get<std::string>());
     const std::optional<AxisRole> by_type = role_named(text_of(axis, "type"));
     return by_type ? by_type : role_named(text_of(axis, "name"));
 }

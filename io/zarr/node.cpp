@@ -1,13 +1,34 @@
 #include "io/zarr/node.h"
 
+#include <fmt/core.h>
+
 #include <limits>
+#include <nlohmann/json.hpp>
+
+#include "io/bulk/input_file.h"
+#include "io/python_json.h"
+#include "scene/error.h"
 
 namespace raylume::zarr {
+namespace {
+
+std::string read_metadata(const std::filesystem::path& path) {
+    const InputFile file(path);
+    if (file.size() > JsonFile::most_bytes) {
+        throw FileError(path, fmt::format("is larger than the limit of {} MiB", JsonFile::most_bytes >> 20U));
+    }
+    std::string text(file.size(), '\0');
+    text.resize(file.read_some(0, std::as_writable_bytes(std::span(text))));
+    return quote_non_finite(text);
+}
+
+}  // namespace
 
 Node::Node(std::filesystem::path folder) : folder_(std::move(folder)) {
     std::error_code ignored;
     const auto read = [&](const char* name, std::optional<JsonFile>& file) {
-        if (std::filesystem::exists(folder_ / name, ignored)) file.emplace(folder_ / name, ignored_warnings_);
+        if (std::filesystem::exists(folder_ / name, ignored))
+            file.emplace(folder_ / name, read_metadata(folder_ / name), ignored_warnings_);
     };
     read("zarr.json", version_3_);
     if (!version_3_) {
@@ -39,7 +60,8 @@ std::vector<JsonField> items_of(const std::optional<JsonField>& list) {
 
 std::string text_of(const JsonField& object, std::string_view key, std::string_view otherwise) {
     const std::optional<JsonField> field = object.find(key);
-    return field ? field->text() : std::string(otherwise);
+    const bool unstated = !field || (field->value().is_string() && field->value().get<std::string>().empty());
+    return unstated ? std::string(otherwise) : field->text();
 }
 
 std::vector<std::int64_t> sizes_of(const JsonField& list) {

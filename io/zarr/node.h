@@ -34,7 +34,7 @@ private:
 /// The items of a list that may be absent.
 std::vector<JsonField> items_of(const std::optional<JsonField>& list);
 
-/// The text of a key that may be absent.
+/// The text of a key that may be absent or empty.
 std::string text_of(const JsonField& object, std::string_view key, std::string_view otherwise = "");
 
 std::vector<std::int64_t> sizes_of(const JsonField& list);

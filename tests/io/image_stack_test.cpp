@@ -94,6 +94,26 @@ TEST(ImageStack, OrdersNamesThatDoNotCountEvenly) {
     }
 }
 
+TEST(ImageStack, OrdersByPositionsWithSignsAndFractions) {
+    const Volume volume = random_volume({.size = {4, 4, 4}});
+    for (const auto& names : {std::array{"z-2", "z-1", "z0", "z1"},
+                              {"z-1", "z-2", "z-3", "z-4"},
+                              {"a_z--1", "a_z-0", "a_z-1", "a_z-2"},
+                              {"Z=-0.25", "Z=+0.0", "Z=+0.25", "Z=+0.5"},
+                              {"slice_0.50", "slice_0.75", "slice_1.00", "slice_1.25"},
+                              {"at_-0.5mm", "at_0mm", "at_0.5mm", "at_1mm"},
+                              {"scan1.8", "scan1.9", "scan1.10", "scan1.11"}}) {
+        const ScratchFolder folder;
+        for (std::int64_t z = 0; const std::string name : names)
+            write_slice(folder, name + ".png", slice_of(volume, z++));
+        const Source got = open(folder.path());
+        EXPECT_TRUE(same_voxels(got, volume)) << names[0];
+        EXPECT_TRUE(got->info().notes.empty()) << names[0];
+        std::filesystem::remove(folder / (std::string(names[1]) + ".png"));
+        EXPECT_TRUE(refused(folder.path(), "a slice is missing")) << names[0];
+    }
+}
+
 TEST(ImageStack, OffersOtherSequencesAsSeries) {
     const ScratchFolder folder;
     const Volume first = random_volume(uint8);

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "io/bulk/checks.h"
+#include "io/bulk/memory_limit.h"
 #include "io/bulk/storage_order.h"
 #include "tests/io/volume_samples.h"
 
@@ -144,6 +145,25 @@ TEST_F(OpenVolume, NumbersDoNotDependOnTheLocale) {
     const std::locale usual = std::locale::global(std::locale(std::locale::classic(), new DecimalComma));
     EXPECT_NO_THROW(EXPECT_TRUE(placed_at(open(path), aligned({0.878906, 3.5, 1}), 0)));
     std::locale::global(usual);
+}
+
+TEST_F(OpenVolume, SaysWhatToDoWithAFormatThatIsNotRead) {
+    EXPECT_TRUE(refused(folder.write("study.ZIP", "PK"), "unpack it first"));
+    EXPECT_TRUE(refused(folder.write("cells.czi", "ZISRAWFILE"), "OME-TIFF"));
+    EXPECT_TRUE(same_voxels(open(folder.write("named.zip", nrrd_header(volume, "raw", "") + bytes)), volume));
+}
+
+TEST(MemoryLimit, IsAContainersWhereThatIsLess) {
+    const ScratchFolder groups;
+    const std::uint64_t whole = memory_limit(groups.path());
+    EXPECT_GT(whole, 1U << 24U);
+    groups.write("memory.max", "max\n");
+    groups.write("memory/memory.limit_in_bytes", "9223372036854771712\n");
+    EXPECT_EQ(memory_limit(groups.path()), whole);
+    groups.write("memory/memory.limit_in_bytes", "8192\n");
+    EXPECT_EQ(memory_limit(groups.path()), 8192U);
+    groups.write("memory.max", "4096\n");
+    EXPECT_EQ(memory_limit(groups.path()), 4096U);
 }
 
 TEST(StorageOrder, AnyRunOfAnyAxisOrderLandsInPlace) {

@@ -40,6 +40,25 @@ TEST(RawVolume, KeepsEveryTypeAndByteOrder) {
     }
 }
 
+TEST(RawVolume, FindsTheLayoutAmongOtherWords) {
+    for (const auto& [name, type] : {std::pair("a_12x10x7_uint16_half.raw", uint16),
+                                     {"a_12x10x7_half.raw", float16},
+                                     {"a_12x10x7_uint8_short_scan.raw", uint8},
+                                     {"a_12x10x7_unsigned_short.raw", uint16},
+                                     {"a 12x10x7 signed char.raw", int8},
+                                     {"a_12x10x7_16bit.raw", uint16},
+                                     {"a_12x10x7_signed_16bit.raw", int16},
+                                     {"a_12x10x7_int16_16bit.raw", int16},
+                                     {"a_12x10x7_uint16_1x1x2.raw", uint16},
+                                     {"a_1x1x2.5_12x10x7_uint16.raw", uint16},
+                                     {"a_12×10×7_f32.raw", float32},
+                                     {"a12x10x7uint16.raw", uint16}}) {
+        const RawNameHints hints = raw_name_hints(name);
+        EXPECT_EQ(hints.size, (Extent{12, 10, 7})) << name;
+        EXPECT_EQ(hints.type, type) << name;
+    }
+}
+
 TEST(RawVolume, AsksWhenTheNameDoesNotSettleTheLayout) {
     const ScratchFolder folder;
     EXPECT_FALSE(open(folder, "Box2X3X4.RAW", std::string(24, 'x'))->info().spacing_known);

@@ -141,7 +141,7 @@ TEST(Tiff, FollowsTheShapeThatTifffileWrites) {
     const auto with = [&](std::string_view axes, const char* description) {
         return open(write_tiff(folder / "a.tif", pages_of(volume, axes), {.description = description}));
     };
-    EXPECT_TRUE(same_voxels(with("tzc", R"({"shape": [2, 6, 3, 7, 5], "axes": "CZTYX"})"), volume));
+    EXPECT_TRUE(same_voxels(with("tzc", R"({"shape": [2, 6, 3, 7, 5], "axes": "CZTYX", "gain": NaN})"), volume));
     const Source guessed = with("czt", R"({"shape": [3, 6, 2, 7, 5]})");
     EXPECT_TRUE(same_voxels(guessed, volume));
     EXPECT_TRUE(has_note(guessed, "3 frames of 6 slices of 2 channels"));
@@ -218,6 +218,29 @@ std::string ome_image(const Volume& volume, std::string_view order, const std::s
 std::string ome_xml(const std::string& inside) {
     return R"(<?xml version="1.0" encoding="UTF-8"?><OME xmlns="http://www.openmicroscopy.org/Schemas/OME/2016-06">)" +
            inside + "</OME>";
+}
+
+TEST(Tiff, TakesManyUnnamedChannelsOfOneSliceAsSlices) {
+    const ScratchFolder folder;
+    const Volume stack = random_volume({.size = {5, 7, 9}});
+    const Volume flat = random_volume({.size = {5, 7, 1}, .channels = 9});
+    for (const std::string& description :
+         {std::string("ImageJ=1.11a\nimages=9\nchannels=9\n"), ome_xml(ome_image(flat, "czt", "<TiffData/>"))}) {
+        for (const int compression : {COMPRESSION_NONE, COMPRESSION_LZW}) {
+            const Source got = open(write_tiff(folder / "a.tif", pages_of(stack),
+                                               {.compression = compression, .description = description}));
+            EXPECT_TRUE(same_voxels(got, stack));
+            EXPECT_TRUE(has_note(got, "taken as slices"));
+        }
+    }
+    const std::string unlisted =
+        bare_tiff(page_tags(5, 7, 8), stored_bytes(stack), "ImageJ=1.11a\nimages=9\nchannels=9\n");
+    EXPECT_TRUE(same_voxels(open(folder.write("b.tif", unlisted)), stack));
+
+    std::string markers;
+    for (int channel = 0; channel < 9; ++channel) markers += fmt::format(R"(<Channel Name="CD{}"/>)", channel);
+    const TiffStyle named{.description = ome_xml(ome_image(flat, "czt", markers + "<TiffData/>"))};
+    EXPECT_TRUE(same_voxels(open(write_tiff(folder / "c.tif", pages_of(flat), named)), flat));
 }
 
 TEST(OmeTiff, ReadsEveryDimensionOrder) {

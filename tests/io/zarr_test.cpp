@@ -264,6 +264,8 @@ TEST(Zarr, FillsMissingChunks) {
                                             {float64, "\"-Infinity\"", -HUGE_VAL},
                                             {float32, "\"0x40000000\"", 2.0},
                                             {uint8, "null", 0.0},
+                                            {float32, "NaN", std::nan("")},
+                                            {float64, "-Infinity", -HUGE_VAL},
                                             {float32, "\"NaN\"", std::nan("")}}) {
         const ScratchFolder folder;
         Array array = three_axes(random_volume(type));
@@ -341,6 +343,20 @@ TEST(Zarr, OpensTheFinestLevelThatFits) {
     EXPECT_TRUE(has_note(got, "level 1 is opened"));
     EXPECT_EQ(series_of(got), "0 1*");
     EXPECT_EQ(value_at(open(folder.path(), {.series = "0"}), {23999, 23999, 23999}), 0);
+}
+
+TEST(Zarr, ToleratesBareNanAndEmptyText) {
+    const ScratchFolder folder;
+    const Array array = three_axes(random_volume(uint8));
+    array.write(folder, "0");
+    folder.write(".zattrs",
+                 R"({"range":[NaN,-Infinity,Infinity],"omero":{"channels":[{"label":"\"NaN\\","window":{"end":NaN}}]},)"
+                 R"("multiscales":[{"axes":[{"name":"z","unit":""},{"name":"y","type":""},""],)"
+                 R"("datasets":[{"path":"0","coordinateTransformations":[{"type":"scale","scale":[3,2,1]}]}]}]})");
+    const Source got = open(folder.path());
+    EXPECT_TRUE(same_voxels(got, array.volume));
+    EXPECT_TRUE(placed_at(got, aligned({1, 2, 3})));
+    EXPECT_EQ(got->info().channel_info.at(0).name, "\"NaN\\");
 }
 
 TEST(Zarr, ReadsPlainArrays) {
