@@ -163,7 +163,10 @@ void Session::open(const Opening& opening) {
         [this, opening, request](Progress& progress) -> Mailbox::Letter {
             progress.begin(fmt::format("Opening {}", title_of(opening.inputs)), 0);
             try {
-                LoadedScene loaded = load_scene(opening.inputs, request, progress);
+                auto found = load_scene_or_presets(opening.inputs, request, progress);
+                if (const auto* list = std::get_if<PresetList>(&found))
+                    return [this, list = *list] { offered_presets = list; };
+                auto& loaded = std::get<LoadedScene>(found);
                 log_.trace(fmt::format("loaded {}", title_of(opening.inputs)));
                 return [this, opening, loaded = std::move(loaded)] { finish_opening(opening, loaded); };
             } catch (const RawLayoutNeeded& needed) {
@@ -184,6 +187,7 @@ void Session::finish_opening(const Opening& opening, LoadedScene loaded) {
         next.title = document.title;
         next.file = document.file;
         next.edits = document.edits;
+        next.selection = document.selection;
     } else if (opening.inputs.size() == 1 && is_scene_input(first) && !is_builtin(first)) {
         next.file = resolved(first);
     }

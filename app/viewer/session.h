@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <deque>
 #include <filesystem>
 
@@ -7,8 +8,8 @@
 #include "app/viewer/file_watch.h"
 #include "app/viewer/frame_history.h"
 #include "app/viewer/scene_history.h"
+#include "app/viewer/scene_or_presets.h"
 #include "app/viewer/viewer.h"
-#include "io/load_scene.h"
 
 namespace raylume::viewer {
 
@@ -19,6 +20,12 @@ struct Document {
     std::filesystem::path file;      ///< The scene file that it came from or was saved to, if any.
     std::vector<std::string> notes;  ///< What loading it had to say, until the user dismisses it.
     SceneHistory edits;
+    std::size_t selection = 0;  ///< Of a layer. If it is past the last, that one stands in.
+
+    /// Null if there is no volume.
+    Layer* selected_layer() {
+        return scene.volumes.empty() ? nullptr : &scene.volumes[std::min(selection, scene.volumes.size() - 1)];
+    }
 };
 
 struct Message {
@@ -55,6 +62,7 @@ public:
     bool quitting = false;
     std::deque<Message> messages;
     std::optional<RawQuestion> raw_question;
+    std::optional<PresetList> offered_presets;
 
     void start_drawing(GLFWwindow* context, const ViewerOptions& options);
     void stop_drawing() { drawing_.reset(); }
@@ -94,12 +102,12 @@ public:
 
     /// Shows a dialog, and logs it.
     void tell(const std::string& title, const std::string& text);
+    void set_status(std::string status);
 
 private:
     void load_kernel(const std::filesystem::path& path);
     void show(Document next);
     void finish_opening(const Opening& opening, LoadedScene loaded);
-    void set_status(std::string status);
     [[nodiscard]] bool can_revert() const;
     void revert();
 

@@ -50,8 +50,8 @@ void region(const char* id, ImVec2 corner, ImVec2 size, ImU32 background, Draw d
 }  // namespace
 
 Workspace::Workspace(Session& session)
-    : session_(session), selected_{volume_tab, camera_tab}, file_dialog_(session.mailbox()) {
-    tabs_.push_back({"Volume", icon::cube, left, make_volume_panel(session)});
+    : session_(session), selected_{volume_tab, camera_tab}, file_dialog_(session.mailbox()), looks_(session) {
+    tabs_.push_back({"Volume", icon::cube, left, make_volume_panel(session, looks_, file_dialog_)});
     tabs_.push_back({"Clip", icon::scissors, left, make_clip_panel(session)});
     tabs_.push_back({"Spheres", icon::sphere, left, make_spheres_panel(session)});
     tabs_.push_back({"Camera", icon::camera, right, make_camera_panel(session)});
@@ -162,6 +162,7 @@ void Workspace::draw_dialog() {
         dialog_ = file_dialog_.is_open()       ? Dialog::file
                   : !session_.messages.empty() ? Dialog::message
                   : session_.raw_question      ? Dialog::raw
+                  : session_.offered_presets   ? Dialog::preset
                                                : Dialog::none;
     }
     bool stays = false;
@@ -174,6 +175,9 @@ void Workspace::draw_dialog() {
     } else if (dialog_ == Dialog::raw) {
         raw_dialog_.draw(session_);
         stays = session_.raw_question.has_value();
+    } else if (dialog_ == Dialog::preset) {
+        preset_dialog_.draw(session_, looks_);
+        stays = session_.offered_presets.has_value();
     }
     if (!stays) dialog_ = Dialog::none;
 }

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "app/viewer/dialogs/file_dialog.h"
+#include "app/viewer/dialogs/preset_dialog.h"
 #include "app/viewer/dialogs/raw_dialog.h"
 #include "app/viewer/menus.h"
 #include "app/viewer/panels/panel.h"
@@ -26,7 +27,7 @@ private:
         Side side;
         std::unique_ptr<Panel> panel;
     };
-    enum class Dialog : std::uint8_t { none, file, raw, message };
+    enum class Dialog : std::uint8_t { none, file, raw, preset, message };
 
     std::vector<Menu> menus();
     void select(std::size_t tab);
@@ -45,6 +46,8 @@ private:
     Dialog dialog_ = Dialog::none;
     FileDialog file_dialog_;
     RawDialog raw_dialog_;
+    PresetDialog preset_dialog_;
+    Looks looks_;
 };
 
 }  // namespace raylume::viewer

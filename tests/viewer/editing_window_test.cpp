@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "io/presets/presets.h"
 #include "tests/viewer/driven_viewer.h"
 
 namespace raylume::test {
@@ -118,6 +119,55 @@ TEST_F(Editing, LabelsAreFoundByNameHiddenAndRecoloured) {
     EXPECT_EQ(after.at(200).a, before.at(200).a);
     EXPECT_NE(after.at(200), before.at(200));
     EXPECT_EQ(after.at(204), before.at(204));
+}
+
+TEST_F(Editing, AColourMapIsSavedAsAPresetAndDroppedBack) {
+    DrivenViewer viewer(folder.path(), {"block.json"});
+    viewer.await_picture(block);
+    viewer.click("Colour map");
+    viewer.click("viridis");
+    Scene coloured = block;
+    Progress progress;
+    std::vector<std::string> warnings;
+    coloured.volumes[0] = with_preset(block.volumes[0], find_preset("viridis", warnings), progress);
+    viewer.await_picture(coloured);
+
+    viewer.click("Save preset");
+    viewer.await_control("Name");
+    viewer.type("mine");
+    viewer.press("Return");
+    viewer.await_log("Saved mine.json");
+    viewer.await_gone("Name");
+    viewer.press("ctrl+z");
+    viewer.await_picture(block);
+    viewer.window().drop(folder / "mine.json");
+    viewer.await_picture(coloured);
+    EXPECT_EQ(saved_transfer(viewer), coloured.volumes[0].transfer);
+}
+
+TEST_F(Editing, AFileOfPresetsOffersAChoiceAndABadOneChangesNothing) {
+    folder.write("maps.json", R"([{"Name": "Bad", "RGBPoints": [0, 1]},
+                                  {"Name": "Green %s", "RGBPoints": [0, 0, 1, 0, 1, 0, 1, 0]}])");
+    folder.write("bad.json", R"({"version": 1, "presets": 3})");
+    folder.write("bad.VP", "no numbers");
+    DrivenViewer viewer(folder.path(), {"block.json"});
+    viewer.await_picture(block);
+    for (const std::string name : {"bad.json", "bad.VP", "maps.json"}) {
+        viewer.answer_file_dialog("ctrl+o", name);
+        if (name == "maps.json") viewer.click("Apply");
+        EXPECT_NE(viewer.await_log("Cannot ").find(name), std::string::npos);
+        viewer.click("OK");
+        viewer.await_gone("OK");
+    }
+    EXPECT_EQ(saved_transfer(viewer), block.volumes[0].transfer);
+
+    viewer.click("Load preset");
+    viewer.click("maps.json");
+    viewer.click("Load");
+    viewer.click("Green %s");
+    viewer.click("Apply");
+    for (TransferPoint& point : block.volumes[0].transfer.points) point.colour = {0, 1, 0};
+    viewer.await_picture(block);
 }
 
 }  // namespace

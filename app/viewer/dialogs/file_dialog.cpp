@@ -44,9 +44,11 @@ void FileDialog::draw() {
     const bool double_clicked = draw_entries();
     draw_name();
     // A folder of slices is one volume, so with no name the folder itself is opened.
+    const bool takes_folder = !saves() && question_->wanted_file == nullptr;
     const std::string verb =
-        to_replace_ ? "Replace" : fmt::format("{}{}", question_->verb, !saves() && name_.empty() ? " this folder" : "");
-    const Answer answer = dialog_buttons(verb.c_str(), !saves() || !name_.empty());
+        to_replace_ ? "Replace"
+                    : fmt::format("{}{}", question_->verb, takes_folder && name_.empty() ? " this folder" : "");
+    const Answer answer = dialog_buttons(verb.c_str(), takes_folder || !name_.empty());
     if (answer == Answer::cancel) {
         finish(std::nullopt);
     } else if (answer == Answer::accept || double_clicked) {
@@ -72,11 +74,8 @@ void FileDialog::draw_location() {
 }
 
 bool FileDialog::draw_entries() {
-    ImGui::PushStyleColor(ImGuiCol_ChildBg, colour::bar);
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.25F), em(0.25F)});
     ImGui::PushID(folder_.c_str());  // Each folder has its own scroll position.
-    begin_padded_child("entries", {0, std::clamp(ImGui::GetIO().DisplaySize.y - em(13), em(3), em(19))});
-    ImGui::PopStyleVar();
+    begin_list("entries", std::clamp(ImGui::GetIO().DisplaySize.y - em(13), em(3), em(19)));
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
     std::optional<fs::path> entered;
     bool double_clicked = false;
@@ -103,7 +102,6 @@ bool FileDialog::draw_entries() {
     ImGui::PopStyleVar();
     ImGui::EndChild();
     ImGui::PopID();
-    ImGui::PopStyleColor();
     if (entered) enter(*entered);
     return double_clicked;
 }
@@ -124,6 +122,8 @@ void FileDialog::draw_name() {
         remark(icon::warning, fmt::format("{} exists already.", to_replace_->filename().string()), colour::warning);
     } else if (!problem_.empty()) {
         remark(icon::warning, problem_, colour::warning);
+    } else if (question_->wanted_file != nullptr) {
+        paragraph(question_->wanted_file);
     } else {
         paragraph(saves() ? " " : "A scan, a scene, or a folder that holds DICOM slices, images or a Zarr.");
     }

@@ -12,6 +12,7 @@ struct FileQuestion {
     std::string saved_extension;  ///< Empty for opening, which takes any file or folder.
     std::string name;             ///< To start with.
     std::function<void(const std::filesystem::path&)> answer;
+    const char* wanted_file = nullptr;  ///< What to open, if that is a file of some kind and never a folder.
 };
 
 /// Asks for a path, by clicks or by typing. It starts where it was last left.

@@ -10,6 +10,8 @@
 #include <glm/common.hpp>
 #include <map>
 
+#include "app/viewer/gui/imgui_compat.h"
+
 namespace raylume::viewer {
 namespace {
 
@@ -242,6 +244,14 @@ bool list_row(int id, const ListRow& row) {
     draw_text({detail_left, pen.y}, width, row.detail, row.selected ? colour::text : colour::muted);
     if (text_width(row.words) > room) tooltip(row.words);
     return clicked;
+}
+
+void begin_list(const char* id, float height) {
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, colour::bar);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.25F), em(0.25F)});
+    begin_padded_child(id, {0, height});
+    ImGui::PopStyleVar();
+    ImGui::PopStyleColor();
 }
 
 std::optional<std::size_t> segments(std::span<const std::string_view> names, std::size_t chosen) {

@@ -46,6 +46,8 @@ struct ListRow {
     float width = 0;  ///< All that is left, unless given.
 };
 bool list_row(int id, const ListRow& row);
+/// Begins a dark box for rows, which scrolls. ImGui::EndChild() always follows.
+void begin_list(const char* id, float height);
 
 /// Buttons side by side, of which one is down. Returns the one that was clicked.
 std::optional<std::size_t> segments(std::span<const std::string_view> names, std::size_t chosen);

@@ -50,12 +50,7 @@ void LabelList::draw(Layer& layer, const LayerValues& values) {
 
     const float gap = em(0.125F);
     const float row_height = ImGui::GetFrameHeight() + gap;
-    ImGui::PushStyleColor(ImGuiCol_ChildBg, colour::bar);
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {2 * gap, 2 * gap});
-    begin_padded_child("labels",
-                       {0, static_cast<float>(std::min(values_.size(), most_rows_in_sight)) * row_height + 3 * gap});
-    ImGui::PopStyleVar();
-    ImGui::PopStyleColor();
+    begin_list("labels", static_cast<float>(std::min(values_.size(), most_rows_in_sight)) * row_height + 3 * gap);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, gap});
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(matches_.size()), row_height);

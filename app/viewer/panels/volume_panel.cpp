@@ -6,9 +6,9 @@
 #include "app/viewer/gui/widgets.h"
 #include "app/viewer/panels/label_list.h"
 #include "app/viewer/panels/panel.h"
+#include "app/viewer/panels/preset_row.h"
 #include "app/viewer/panels/transfer_editor.h"
 #include "app/viewer/scene_edits.h"
-#include "scene/default_look.h"
 
 namespace raylume::viewer {
 namespace {
@@ -28,8 +28,8 @@ std::string channel_name(const Layer& layer) {
 
 class VolumePanel final : public Panel {
 public:
-    explicit VolumePanel(Session& session)
-        : session_(session), values_(session.mailbox()), choosing_look_(session.mailbox()) {}
+    VolumePanel(Session& session, Looks& looks, FileDialog& file_dialog)
+        : session_(session), looks_(looks), file_dialog_(file_dialog), values_(session.mailbox()) {}
 
     void draw() override {
         Scene& scene = session_.document.scene;
@@ -38,8 +38,7 @@ public:
             paragraph("This scene has no volume. Drop a scan on the window, or choose File > Open.");
             return;
         }
-        selected_ = std::min(selected_, scene.volumes.size() - 1);
-        Layer& layer = scene.volumes[selected_];
+        Layer& layer = *session_.document.selected_layer();
         heading("Look");
         if (const auto mode = segments(mode_titles, static_cast<std::size_t>(scene.mode))) {
             scene.mode = static_cast<Mode>(*mode);
@@ -47,6 +46,7 @@ public:
         tooltip(
             "DVR blends all that a ray meets. MIP, MinIP and Average show its largest, smallest and mean value. "
             "Iso shows the surface at one value.");
+        draw_preset_row(layer, looks_, file_dialog_);
         if (values_.follow(layer)) {
             transfer_editor_ = {};
             label_list_ = {};
@@ -80,7 +80,8 @@ private:
             const std::string channel = channel_name(layer);
             const std::string name = (channel.empty() ? "" : channel + " · ") + short_name(layer.path);
             const float width = shared_width(1) - ImGui::GetFrameHeight() - em(0.125F);
-            if (list_row(0, {.words = name, .selected = i == selected_, .width = width})) selected_ = i;
+            const bool selected = &layer == session_.document.selected_layer();
+            if (list_row(0, {.words = name, .selected = selected, .width = width})) session_.document.selection = i;
             ImGui::SameLine(0, em(0.125F));
             if (icon_button(icon::trash, fmt::format("Remove layer {}", i).c_str(), "Take out of the scene"))
                 removed = i;
@@ -105,20 +106,6 @@ private:
                "The quality asked for: no feature that steps of this length would show is lost.");
         if (mode == Mode::dvr)
             toggle("Shading", layer.shading, "Lights the volume from the camera, to show its shape.");
-        if (button("Choose the look from the data",
-                   "Picks a transfer function that suits this mode, channel and frame.", shared_width(1))) {
-            choose_look(layer, mode);
-        }
-    }
-
-    void choose_look(const Layer& layer, Mode mode) {
-        choosing_look_.start(
-            [this, layer, mode](Progress& progress) {
-                return [this, layer, chosen = with_default_look(layer, mode, progress)] {
-                    std::ranges::replace(session_.document.scene.volumes, layer, chosen);
-                };
-            },
-            [this](const std::string& cause) { session_.tell("Cannot read the volume", cause); });
     }
 
     void draw_data(Layer& layer) {
@@ -178,17 +165,19 @@ private:
     }
 
     Session& session_;
-    std::size_t selected_ = 0;
+    Looks& looks_;
+    FileDialog& file_dialog_;
     LayerValues values_;
     TransferEditor transfer_editor_;
     LabelList label_list_;
     std::weak_ptr<const VoxelSource> spacing_of_;
     glm::dvec3 spacing_{1};
-    BackgroundJob choosing_look_;
 };
 
 }  // namespace
 
-std::unique_ptr<Panel> make_volume_panel(Session& session) { return std::make_unique<VolumePanel>(session); }
+std::unique_ptr<Panel> make_volume_panel(Session& session, Looks& looks, FileDialog& file_dialog) {
+    return std::make_unique<VolumePanel>(session, looks, file_dialog);
+}
 
 }  // namespace raylume::viewer
