@@ -17,7 +17,7 @@ static_assert(static_cast<int>(Mode::dvr) == MODE_DVR && static_cast<int>(Mode::
 static_assert(static_cast<int>(VolumeKind::rgb) == KIND_RGB && static_cast<int>(VolumeKind::labels) == KIND_LABELS);
 
 // The most that one step may get a pixel wrong. These bound the worst case: the errors that happen are several times
-// smaller. They are the largest that keep white noise and thin shaded fog within 45 dB: see docs/performance.md.
+// smaller. They keep white noise and thin shaded fog within 45 dB: see docs/performance.md.
 constexpr double step_tolerance = 2.0 / 255;
 constexpr double extreme_tolerance = 10.0 / 255;
 

@@ -7,7 +7,7 @@
 #include <map>
 #include <tuple>
 
-#include "io/imaging/natural_order.h"
+#include "io/natural_order.h"
 
 namespace raylume::dicom {
 namespace {

@@ -65,7 +65,7 @@ std::vector<PresetEntry> paraview_entries(const JsonField& root) {
     std::vector<PresetEntry> entries;
     for (const JsonField& entry : root.value().is_array() ? root.list(most_presets_in_a_file) : std::vector{root}) {
         const std::optional<JsonField> name = entry.find("Name");
-        const bool named = name && name->value() != "";
+        const bool named = name && name->value() != nlohmann::json("");
         entries.push_back({named ? name->text() : "", entry, read_paraview});
     }
     return entries;

@@ -8,7 +8,7 @@
 
 #include "io/bulk/header_text.h"
 #include "io/imaging/axis_roles.h"
-#include "io/imaging/natural_order.h"
+#include "io/natural_order.h"
 
 namespace raylume::stack {
 namespace {

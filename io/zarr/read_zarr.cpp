@@ -7,8 +7,8 @@
 
 #include "io/bulk/checks.h"
 #include "io/bulk/placement.h"
-#include "io/imaging/natural_order.h"
 #include "io/imaging/series_choice.h"
+#include "io/natural_order.h"
 #include "io/zarr/chunked_volume.h"
 #include "io/zarr/image_metadata.h"
 

@@ -24,7 +24,7 @@ ScratchFolder::~ScratchFolder() {
 std::filesystem::path ScratchFolder::write(const std::filesystem::path& name, std::string_view bytes) const {
     std::filesystem::path file = path_ / name;
     std::filesystem::create_directories(file.parent_path());
-    std::ofstream(file, std::ios::binary).write(bytes.data(), std::ssize(bytes));
+    std::ofstream(file, std::ios::binary) << bytes;
     return file;
 }
 

@@ -5,6 +5,8 @@
 #include <tuple>
 
 #include "io/builtins.h"
+#include "io/bulk/header_text.h"
+#include "io/natural_order.h"
 #include "scene/error.h"
 
 namespace raylume::viewer {
@@ -12,26 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string lower_case(std::string text) {
-    for (char& letter : text) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    return text;
-}
-
 bool has_extension(const fs::path& path, std::string_view extension) {
-    return lower_case(path.filename().string()).ends_with(extension);
-}
-
-/// Pads numbers with zeros, so that plain comparison puts them in order.
-std::string sort_key(const std::string& name) {
-    constexpr std::size_t padded = 20;
-    std::string key;
-    for (std::size_t at = 0; at < name.size();) {
-        const std::size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
-        if (digits > 0 && digits < padded) key.append(padded - digits, '0');
-        key.append(name, at, std::max<std::size_t>(digits, 1));
-        at += std::max<std::size_t>(digits, 1);
-    }
-    return lower_case(key);
+    return header_text::lower(path.filename().string()).ends_with(extension);
 }
 
 }  // namespace
@@ -47,7 +31,7 @@ std::vector<FolderEntry> list_folder(const fs::path& folder, std::string_view ex
         const bool is_file = !entry->is_directory(unreadable);
         if (name.starts_with('.') || (is_file && !has_extension(name, extension))) continue;
         const std::uint64_t bytes = is_file ? entry->file_size(unreadable) : 0;
-        rows.emplace_back(is_file, sort_key(name), name, unreadable ? 0 : bytes);
+        rows.emplace_back(is_file, natural_key(name), name, unreadable ? 0 : bytes);
     }
     if (error) throw FileError(folder, error.message());
 

@@ -1,4 +1,4 @@
-#include "io/imaging/natural_order.h"
+#include "io/natural_order.h"
 
 #include <algorithm>
 
