@@ -153,7 +153,7 @@ private:
         for (std::size_t row = 0; row < side; ++row)
             std::ranges::copy(entries.subspan(row * side, side), &padded[row * padded_side]);
         if (!context_.uses_images()) return buffer_of(std::as_bytes(std::span(padded)));
-        const cl::Image2D image(context_.handle(), CL_MEM_READ_ONLY, {CL_RGBA, CL_FLOAT}, texels, padded_side);
+        cl::Image2D image(context_.handle(), CL_MEM_READ_ONLY, {CL_RGBA, CL_FLOAT}, texels, padded_side);
         context_.queue().enqueueWriteImage(image, CL_TRUE, Size3{}, Size3{texels, padded_side, 1}, 0, 0, padded.data());
         return image;
     }
