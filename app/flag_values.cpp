@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <locale>
 #include <optional>
 #include <vector>
 
@@ -17,12 +16,6 @@
 
 namespace raylume {
 namespace {
-
-std::string in_lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower) letter = std::tolower(letter, std::locale::classic());
-    return lower;
-}
 
 template <typename Number>
 std::optional<Number> number_within(std::string_view text, Number least, Number greatest) {
@@ -80,7 +73,7 @@ glm::dvec3 parse_spacing(std::string_view text) {
 }
 
 std::size_t parse_choice(std::string_view text, std::span<const std::string_view> names) {
-    const auto found = std::ranges::find(names, in_lower_case(text));
+    const auto found = std::ranges::find(names, header_text::lower(text));
     if (found == names.end()) refuse(text, fmt::format("one of {}", fmt::join(names, ", ")));
     return static_cast<std::size_t>(found - names.begin());
 }
@@ -88,7 +81,7 @@ std::size_t parse_choice(std::string_view text, std::span<const std::string_view
 View parse_view(std::string_view text) {
     constexpr std::array<std::string_view, 6> names{"anterior", "posterior", "left", "right", "superior", "inferior"};
     constexpr std::array<View, 6> views{{{0, 0}, {180, 0}, {90, 0}, {-90, 0}, {180, 90}, {0, -90}}};
-    if (const auto side = enumerator_named<std::size_t>(names, in_lower_case(text))) return views.at(*side);
+    if (const auto side = enumerator_named<std::size_t>(names, header_text::lower(text))) return views.at(*side);
     const std::vector<double> angles = numbers_within(text, ",", -1e6, 1e6);
     if (angles.size() != 2 || std::abs(angles[1]) > 90) {
         refuse(text, fmt::format("one of {}, or degrees such as 30,15 with an elevation from -90 to 90",
@@ -110,7 +103,7 @@ std::filesystem::path parse_output(std::string_view text, std::string_view exten
     std::filesystem::path path(text);
     std::error_code unknown;
     const bool is_stream = std::filesystem::is_other(path, unknown) || text == "/dev/stdout";
-    if (!is_stream && !in_lower_case(text).ends_with(extension)) {
+    if (!is_stream && !header_text::lower(text).ends_with(extension)) {
         refuse(text, fmt::format("a name that ends in {}", extension));
     }
     return path;

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <locale>
 
 #include "io/builtins.h"
+#include "io/bulk/header_text.h"
 #include "io/open_volume.h"
 
 namespace raylume {
@@ -14,8 +14,7 @@ namespace fs = std::filesystem;
 
 bool is_scene_input(const fs::path& input) {
     if (is_builtin(input)) return input == builtin_spheres_name;
-    std::string name = input.filename().string();
-    for (char& letter : name) letter = std::tolower(letter, std::locale::classic());
+    const std::string name = header_text::lower(input.filename().string());
     return name.ends_with(".json") && name != "zarr.json";
 }
 

@@ -6,10 +6,10 @@
 #include <cerrno>
 #include <cmath>
 #include <fstream>
-#include <locale>
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "io/bulk/header_text.h"
 #include "scene/error.h"
 
 namespace raylume {
@@ -180,8 +180,7 @@ std::string JsonField::text() const {
 }
 
 std::size_t JsonField::choice(std::span<const std::string_view> names) const {
-    std::string name = value_->is_string() ? value_->get<std::string>() : "";
-    for (char& letter : name) letter = std::tolower(letter, std::locale::classic());
+    const std::string name = value_->is_string() ? header_text::lower(value_->get<std::string>()) : "";
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) expected(fmt::format("one of {}", fmt::join(names, ", ")));
     return static_cast<std::size_t>(found - names.begin());
