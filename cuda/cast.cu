@@ -1,67 +1,13 @@
-// The kernel that draws a frame.
-#include "cuda/prelude.cuh"
-
-#include <array>
-#include <utility>
-
-#include "cuda/check.h"
+// The programs that cast one ray a pixel.
+#include "cuda/cast_kernel.cuh"
 
 namespace raylume::cuda {
 namespace {
 
-// A warp takes a compact tile, so that its rays read the same voxels and end at about the same time.
-constexpr int warp_width = 8;
-constexpr int warp_height = 4;
-constexpr int block_width = 2 * warp_width;
-constexpr int block_height = 2 * warp_height;
-constexpr int block_threads = block_width * block_height;
-
-__device__ int2 pixel_in_block(int thread) {
-    const int warp = thread / 32;
-    return {warp % 2 * warp_width + thread % warp_width, warp / 2 * warp_height + thread % 32 / warp_width};
-}
-
-/// Ten blocks leave each thread 48 registers: more warps to hide the fetches' waits behind, and nothing spilled in
-/// the loops. Turing holds eight at most.
-__host__ __device__ constexpr int blocks_at_once(int program) {
-#if __CUDA_ARCH__ == 750
-    return program == PROGRAM_GENERAL ? 5 : 8;
-#else
-    return program == PROGRAM_GENERAL ? 5 : 10;
-#endif
-}
-
-/// The frame, with its inverse view matrix, is a grid constant: it lies in constant memory and travels with the launch.
-template <int program, bool counting>
-__global__ void __launch_bounds__(block_threads, blocks_at_once(program))
-    cast_kernel(const __grid_constant__ rays::Frame frame, const __grid_constant__ Bindings bindings, Target target) {
-    const int2 place = pixel_in_block(threadIdx.x);
-    const int x = blockIdx.x * block_width + place.x;
-    const int y = blockIdx.y * block_height + place.y + frame.first_row;
-    if (x >= frame.width || y >= frame.end_row) return;
-
-    // These read the transfer function at every step.
-    constexpr bool transfer_from_pairs = program >= PROGRAM_DVR && program <= PROGRAM_DVR_CACHED;
-    rays::Resources resources{frame, bindings, transfer_from_pairs};
-    glm::vec3 colour = rays::Code<program, counting>::pixel_colour(resources, x, y);
-    if constexpr (counting) atomicAdd(target.fetches, static_cast<unsigned long long>(resources.fetches));
-
-    const int pixel = y * frame.width + x;
-    if (frame.keep_samples != 0) {
-        if (frame.sample_weight < 1.0f) {
-            colour = glm::mix(rays::xyz(rays::from_cuda(target.means[pixel])), colour, frame.sample_weight);
-        }
-        target.means[pixel] = {colour.x, colour.y, colour.z, 1.0f};
-    }
-    const glm::vec3 levels = colour * 255.0f + 0.5f;
-    target.pixels[pixel] = make_uchar4(levels.x, levels.y, levels.z, 255);
-}
-
-template <int... programs>
-auto kernel_for(int program, bool counting, std::integer_sequence<int, programs...>) {
-    return (counting ? std::array{cast_kernel<programs, true>...} : std::array{cast_kernel<programs, false>...})
-        .at(program);
-}
+template <bool counting>
+constexpr auto launch_caster =
+    launch_among<counting, PROGRAM_SPHERES, PROGRAM_DVR, PROGRAM_DVR_SHADED, PROGRAM_DVR_CACHED, PROGRAM_EXTREME,
+                 PROGRAM_AVERAGE, PROGRAM_ISO, PROGRAM_GENERAL>;
 
 }  // namespace
 
@@ -78,12 +24,11 @@ void write_constant_spheres(const float4* shapes, int count, cudaStream_t stream
 
 void launch_cast(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
                  cudaStream_t stream) {
-    const auto kernel =
-        kernel_for(program, target.fetches != nullptr, std::make_integer_sequence<int, PROGRAM_COUNT>());
-    const dim3 blocks((frame.width + block_width - 1) / block_width,
-                      (frame.end_row - frame.first_row + block_height - 1) / block_height);
-    kernel<<<blocks, block_threads, 0, stream>>>(frame, bindings, target);
-    check(cudaGetLastError(), "launching the ray caster");
+    const auto caster = target.fetches != nullptr ? launch_caster<true> : launch_caster<false>;
+    for (const auto family : {caster, launch_among<false, PROGRAM_CLEAR_FILM>}) {
+        if (family(frame, bindings, program, target, stream)) return;
+    }
+    throw DeviceError("no kernel was built for this program");
 }
 
 }  // namespace raylume::cuda

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "cuda/cuda_probes.h"
+#include "cuda/cuda_store.h"
 #include "cuda/cuda_volume.h"
 #include "embedded/volume_caster.h"
 
@@ -47,6 +48,10 @@ void CudaDevice::set_spheres(const SphereArrays& spheres) {
     spheres_version_ = ++newest_spheres_version;
 }
 
+std::unique_ptr<DeviceStore> CudaDevice::make_store(std::size_t bytes) {
+    return std::make_unique<CudaStore>(bytes, stream_.get());
+}
+
 std::unique_ptr<Canvas> CudaDevice::make_canvas(int width, int height) {
     return make_device_canvas(width, height, stream_.get());
 }
@@ -65,6 +70,10 @@ Bindings CudaDevice::bindings_for(const Launch& launch) const {
     for (const DeviceVolume* volume : launch.volumes) static_cast<const CudaVolume*>(volume)->bind(layer++, bindings);
     bindings.sphere_shapes = reinterpret_cast<const float4*>(sphere_shapes_.get());
     bindings.sphere_colours = reinterpret_cast<const float4*>(sphere_colours_.get());
+    for (int i = 0; i < STORE_COUNT; ++i) {
+        if (const auto* store = static_cast<const CudaStore*>(launch.stores.at(i)))
+            bindings.stores[i] = store->vectors();
+    }
     return bindings;
 }
 
@@ -82,20 +91,26 @@ LaunchReport CudaDevice::cast(const Launch& launch, Canvas& canvas) {
             version_in_constant_memory = spheres_version_;
         }
     }
-    if (frame.keep_samples != 0) means_.reserve(picture.pixel_count(), "allocating the pixels' means");
+    const bool draws = launch.program < FIRST_PASS;
+    if (draws && frame.keep_samples != 0) means_.reserve(picture.pixel_count(), "allocating the pixels' means");
     constexpr unsigned long long none = 0;
     if (launch.counting) fetches_.assign({&none, 1}, stream, "clearing the count of fetches");
 
-    picture.with_pixels([&](uchar4* pixels) {
+    const auto queue = [&](uchar4* pixels) {
         check(cudaEventRecord(started_.get(), stream), "timing the frame");
         const Target target{pixels, means_.get(), launch.counting ? fetches_.get() : nullptr};
-        if (user_kernel_) {
+        if (user_kernel_ && draws) {
             user_kernel_->launch(frame, bindings, target, stream);
         } else {
             launch_cast(frame, bindings, launch.program, target, stream);
         }
         check(cudaEventRecord(finished_.get(), stream), "timing the frame");
-    });
+    };
+    if (draws) {
+        picture.with_pixels(queue);
+    } else {
+        queue(nullptr);
+    }
     check(cudaEventSynchronize(finished_.get()), "casting rays");
 
     float milliseconds = 0;

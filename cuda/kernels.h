@@ -32,6 +32,7 @@ struct Bindings {
     cudaTextureObject_t gradients = 0;
     const float4* sphere_shapes = nullptr;
     const float4* sphere_colours = nullptr;
+    float4* stores[STORE_COUNT] = {};
     RangeView ranges;  ///< For the passes that build layer 0's grids.
 };
 

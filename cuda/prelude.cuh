@@ -89,6 +89,18 @@ FN vec2 range_at(RESOURCES, int cell) {
 FN vec4 constant_sphere(RESOURCES, int index) { return from_cuda(constant_spheres[index]); }
 FN vec4 global_sphere(RESOURCES, int index) { return from_cuda(__ldg(resources.bindings.sphere_shapes + index)); }
 FN vec4 sphere_colour(RESOURCES, int index) { return from_cuda(__ldg(resources.bindings.sphere_colours + index)); }
+
+FN vec4 vector_in(RESOURCES, int store, int index) { return from_cuda(resources.bindings.stores[store][index]); }
+FN int word_in(RESOURCES, int store, int index) {
+    return reinterpret_cast<int*>(resources.bindings.stores[store])[index];
+}
+FN void set_vector(RESOURCES, int store, int index, vec4 v) {
+    resources.bindings.stores[store][index] = {v.x, v.y, v.z, v.w};
+}
+FN void set_word(RESOURCES, int store, int index, int word) {
+    reinterpret_cast<int*>(resources.bindings.stores[store])[index] = word;
+}
+
 FN int fetches_made(RESOURCES) { return resources.fetches; }
 
 template <int PROGRAM, bool COUNTING>

@@ -8,6 +8,10 @@
 
 namespace raylume {
 
+std::unique_ptr<DeviceStore> Device::make_store(std::size_t /*bytes*/) {
+    throw DeviceError(fmt::format("the {} back end has no stores", info().backend));
+}
+
 std::unique_ptr<Probes> Device::make_probes() {
     throw DeviceError(fmt::format("the {} back end has no test kernels", info().backend));
 }

@@ -1,4 +1,5 @@
 #pragma once
+#include <array>
 #include <memory>
 #include <span>
 #include <string>
@@ -29,18 +30,31 @@ public:
     [[nodiscard]] virtual std::uint64_t bytes() const = 0;
 };
 
+/// Memory on a device that the ray code reads and writes. It starts with any contents.
+class DeviceStore {
+public:
+    virtual ~DeviceStore() = default;
+
+    /// Both return when the copy is done.
+    virtual void write(std::span<const std::byte> bytes, std::size_t offset) = 0;
+    virtual void read(std::span<std::byte> bytes, std::size_t offset) const = 0;
+
+    [[nodiscard]] virtual std::size_t bytes() const = 0;
+};
+
 /// Spheres in scene space.
 struct SphereArrays {
     std::vector<glm::vec4> shapes;   ///< Centre and squared radius.
     std::vector<glm::vec4> colours;  ///< Colour over radius.
 };
 
-/// One sample of a band of rows.
+/// One sample of a band of rows, or a pass over them.
 struct Launch {
     rays::Frame frame{};
     int program = PROGRAM_SPHERES;
     bool counting = false;
-    std::vector<DeviceVolume*> volumes;  ///< One for each of the frame's layers, made by the same device.
+    std::vector<DeviceVolume*> volumes;              ///< One for each of the frame's layers, made by the same device.
+    std::array<DeviceStore*, STORE_COUNT> stores{};  ///< Null where the program has no use for one.
 };
 
 struct LaunchReport {
@@ -69,11 +83,15 @@ public:
     /// A frame says whether they are read from global memory or, if they fit, from constant memory.
     virtual void set_spheres(const SphereArrays& spheres) = 0;
 
+    /// `bytes` is a multiple of 16, and not 0. Destroy it before the device.
+    [[nodiscard]] virtual std::unique_ptr<DeviceStore> make_store(std::size_t bytes);
+
     [[nodiscard]] virtual std::unique_ptr<Canvas> make_canvas(int width, int height) = 0;
     [[nodiscard]] virtual std::unique_ptr<Canvas> share_canvas(const WindowSurface& surface) = 0;
 
     /// Draws into a canvas of this device's, and waits. Where the frame keeps samples, the device holds each pixel's
     /// running mean, and stores mix(mean, pixel_colour, sample_weight) both there and in the canvas.
+    /// A pass leaves the canvas alone, and its frame may have any width and rows.
     virtual LaunchReport cast(const Launch& launch, Canvas& canvas) = 0;
 
     /// For the self-test. Destroy them before the device.

@@ -7,8 +7,18 @@
 namespace raylume {
 
 /// Where kernels read spheres from. Every choice gives the same pixels.
-enum class SphereMemory : std::uint8_t { automatic, constant, global };
-inline constexpr std::array<std::string_view, 3> sphere_memory_names{"auto", "constant", "global"};
+enum class SphereMemory : std::uint8_t { automatic, constant, global, shared, bvh };
+inline constexpr std::array<std::string_view, 5> sphere_memory_names{"auto", "constant", "global", "shared", "bvh"};
+
+/// Where a canvas lies in a larger picture, in pixels.
+struct Tile {
+    int left = 0;
+    int top = 0;
+    int whole_width = 0;
+    int whole_height = 0;
+
+    bool operator==(const Tile&) const = default;
+};
 
 /// How to draw a scene, as opposed to what it shows.
 struct DrawOptions {
@@ -28,6 +38,13 @@ struct DrawOptions {
     bool count_fetches = false;  ///< Fills in FrameReport::fetches, at some cost in speed.
     bool heat_map = false;       ///< Shows each pixel's fetches in place of its colour: see heat_map_stops.
 
+    std::optional<Tile> tile;
+    bool transparent = false;  ///< Leaves the background out: alpha says how much of each pixel is covered.
+
+    /// Path mode may reuse what it gathered for the camera before. The picture then depends on earlier calls.
+    bool reuse_history = false;
+    bool local_majorants = true;  ///< Else path mode bounds the extinction by one number.
+
     bool operator==(const DrawOptions&) const = default;
 };
 
@@ -38,6 +55,8 @@ struct FrameReport {
     double kernel_ms = 0;                        ///< By the device's own clock.
     SphereMemory memory = SphereMemory::global;  ///< What `automatic` came to.
     std::uint64_t fetches = 0;                   ///< Filtered reads of voxels and cached gradients.
+    double upload_ms = 0;                        ///< Of spheres, if they had changed.
+    double build_ms = 0;                         ///< Of their tree, likewise.
 };
 
 }  // namespace raylume

@@ -10,10 +10,10 @@
 namespace raylume {
 namespace {
 
-static_assert(most_visible_layers == MOST_LAYERS && most_clip_planes == MOST_CLIP_PLANES);
+static_assert(most_visible_layers == MOST_LAYERS && most_clip_planes + 6 == MOST_CLIP_PLANES);
 static_assert(static_cast<int>(Mode::dvr) == MODE_DVR && static_cast<int>(Mode::mip) == MODE_MIP &&
               static_cast<int>(Mode::minip) == MODE_MINIP && static_cast<int>(Mode::average) == MODE_AVERAGE &&
-              static_cast<int>(Mode::iso) == MODE_ISO);
+              static_cast<int>(Mode::iso) == MODE_ISO && static_cast<int>(Mode::path) == MODE_PATH);
 static_assert(static_cast<int>(VolumeKind::rgb) == KIND_RGB && static_cast<int>(VolumeKind::labels) == KIND_LABELS);
 
 // The most that one step may get a pixel wrong. These bound the worst case: the errors that happen are several times
@@ -90,7 +90,7 @@ rays::LayerFrame layer_grid(const Layer& layer) {
 
 rays::LayerFrame layer_settings(const Layer& layer, Mode mode, const SceneSpace& space, TexelFormat format,
                                 const TexelMeaning& meaning, const TransferTables& tables) {
-    const VolumeInfo& info = layer.voxels->info();
+    const VolumeInfo info{.index_to_world = index_to_world(layer)};
     rays::LayerFrame settings = layer_grid(layer);
     set_placement(settings, info, space);
     set_value_maps(settings, mode, format, meaning, tables);
@@ -131,7 +131,8 @@ rays::Frame frame_settings(const Scene& scene, const SceneSpace& space, const Dr
     const glm::dvec3 eye = space.point(camera.position);
     constexpr double clear_of_the_scene = 1.01;
     const double advance = std::max(glm::dot(eye, backward) - clear_of_the_scene, 0.0);
-    const double direction_spread = camera.height ? 0 : 2 * std::tan(glm::radians(camera.fov) / 2) / height;
+    const Tile tile = options.tile.value_or(Tile{0, 0, width, height});
+    const double direction_spread = camera.height ? 0 : 2 * std::tan(glm::radians(camera.fov) / 2) / tile.whole_height;
 
     rays::Frame frame{};
     frame.view_right = view[0];
@@ -139,12 +140,17 @@ rays::Frame frame_settings(const Scene& scene, const SceneSpace& space, const Dr
     frame.view_backward = view[2];
     frame.view_position = glm::dvec4(eye - backward * advance, 1);
     frame.direction_spread = narrowed(direction_spread);
-    frame.origin_spread = narrowed(camera.height ? *camera.height / space.radius / height : direction_spread * advance);
-    frame.background = glm::dvec4(scene.background.value_or(glm::dvec3(0)), 1);
+    frame.origin_spread =
+        narrowed(camera.height ? *camera.height / space.radius / tile.whole_height : direction_spread * advance);
+    frame.background = options.transparent ? glm::dvec4(0) : glm::dvec4(scene.background.value_or(glm::dvec3(0)), 1);
     frame.width = width;
     frame.height = height;
+    frame.tile_left = tile.left;
+    frame.tile_top = tile.top;
+    frame.whole_width = tile.whole_width;
+    frame.whole_height = tile.whole_height;
     frame.mode = static_cast<int>(scene.mode);
-    for (const ClipPlane& plane : scene.clip) {
+    for (const ClipPlane& plane : cutting_planes(scene)) {
         const glm::dvec3 normal = glm::normalize(plane.normal);
         frame.clip[frame.clip_count++] = glm::vec4(normal, narrowed(glm::dot(normal, space.point(plane.point))));
     }
@@ -159,22 +165,24 @@ rays::Frame frame_settings(const Scene& scene, const SceneSpace& space, const Dr
 void choose_sample(rays::Frame& frame, int sample) {
     // The R2 sequence covers a pixel evenly after any number of samples, and starts at its centre.
     const auto place = [&](double advance) { return std::fmod(0.5 + sample * advance, 1.0); };
-    frame.centre_x = narrowed(frame.width / 2.0 - place(0.7548776662466927));
-    frame.centre_y = narrowed(frame.height / 2.0 - place(0.5698402909980532));
+    frame.centre_x = narrowed(frame.whole_width / 2.0 - frame.tile_left - place(0.7548776662466927));
+    frame.centre_y = narrowed(frame.whole_height / 2.0 - frame.tile_top - place(0.5698402909980532));
     // Rings that one sample leaves average out over several.
     frame.step_phase = narrowed(place(std::numbers::phi));
     frame.sample_weight = 1 / static_cast<float>(sample + 1);
 }
 
 SphereArrays sphere_arrays(const Scene& scene, const SceneSpace& space) {
+    const std::vector<ClipPlane> planes = cutting_planes(scene);
     SphereArrays arrays;
     for (const SphereGroup& group : scene.spheres) {
-        for (std::int64_t i = 0; i < sphere_count(group); ++i) {
-            const Sphere sphere = sphere_at(group, i);
+        const ShownSpheres shown = shown_spheres(group);
+        for (std::int64_t i = 0; i < shown.count; ++i) {
+            const Sphere sphere = shown.at(i);
             const auto removes = [&](const ClipPlane& plane) {
                 return glm::dot(sphere.centre - plane.point, plane.normal) > 0;
             };
-            if (std::ranges::any_of(scene.clip, removes)) continue;
+            if (std::ranges::any_of(planes, removes)) continue;
             const double radius = sphere.radius / space.radius;
             arrays.shapes.emplace_back(space.point(sphere.centre), radius * radius);
             arrays.colours.emplace_back(sphere.colour / radius, 0);

@@ -1,8 +1,11 @@
 #pragma once
 // The part of the ray code's prelude that C++ and CUDA share. Define FN first.
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <glm/packing.hpp>
 
 #include "render/frame.h"
 
@@ -14,23 +17,42 @@ namespace raylume::rays {
 
 // GLM's vector functions are found through their arguments. These are the scalar ones.
 using std::abs;
+using std::acos;
 using std::ceil;
+using std::cos;
+using std::exp;
 using std::exp2;
 using std::floor;
 using std::isnan;
+using std::log;
 using std::log2;
+using std::pow;
+using std::sin;
 using std::sqrt;
+using uint = std::uint32_t;
 
 #ifdef __CUDACC__
 using ::max;
 using ::min;
 FN float inversesqrt(float x) { return rsqrtf(x); }
+FN int float_bits(float x) { return __float_as_int(x); }
+FN float bits_float(int bits) { return __int_as_float(bits); }
+FN int pack_halves(vec2 v) {
+    return __half_as_ushort(__float2half_rn(v.x)) | __half_as_ushort(__float2half_rn(v.y)) << 16;
+}
+FN vec2 unpack_halves(int bits) {
+    return {__half2float(__short_as_half(bits)), __half2float(__short_as_half(bits >> 16))};
+}
 #else
 FN float min(float a, float b) { return a < b ? a : b; }
 FN float max(float a, float b) { return a > b ? a : b; }
 FN int min(int a, int b) { return a < b ? a : b; }
 FN int max(int a, int b) { return a > b ? a : b; }
 FN float inversesqrt(float x) { return 1.0F / std::sqrt(x); }
+FN int float_bits(float x) { return std::bit_cast<int>(x); }
+FN float bits_float(int bits) { return std::bit_cast<float>(bits); }
+FN int pack_halves(vec2 v) { return std::bit_cast<int>(glm::packHalf2x16(v)); }
+FN vec2 unpack_halves(int bits) { return glm::unpackHalf2x16(std::bit_cast<uint>(bits)); }
 #endif
 
 FN float clamp(float x, float low, float high) { return min(max(x, low), high); }
@@ -38,5 +60,7 @@ FN int clamp(int x, int low, int high) { return min(max(x, low), high); }
 FN vec3 xyz(vec4 v) { return {v.x, v.y, v.z}; }
 FN int to_int(float x) { return static_cast<int>(x); }
 FN float to_float(int x) { return static_cast<float>(x); }
+FN uint to_uint(int x) { return static_cast<uint>(x); }
+FN int to_signed(uint x) { return static_cast<int>(x); }
 
 }  // namespace raylume::rays

@@ -43,6 +43,7 @@ int single_layer_program(const Layer& layer, Mode mode) {
     if (layer.kind != VolumeKind::scalar) return PROGRAM_GENERAL;
     switch (mode) {
         case Mode::dvr:
+        case Mode::path:
             if (!layer.transfer.gradient.empty()) return PROGRAM_GENERAL;
             return layer.shading ? PROGRAM_DVR_SHADED : PROGRAM_DVR;
         case Mode::mip:

@@ -53,14 +53,15 @@ struct Renderer::State {
 
     /// Returns how many there are.
     int prepare_spheres(const Scene& scene, const SceneSpace& space) {
-        if (!spheres || spheres->groups != scene.spheres || spheres->clip != scene.clip || spheres->space != space) {
+        const std::vector<ClipPlane> planes = cutting_planes(scene);
+        if (!spheres || spheres->groups != scene.spheres || spheres->clip != planes || spheres->space != space) {
             std::int64_t count = 0;
             for (const SphereGroup& group : scene.spheres) count += sphere_count(group);
             if (count > most_spheres) throw Error(fmt::format("{} spheres are more than {}", count, most_spheres));
             spheres.reset();
             const SphereArrays arrays = sphere_arrays(scene, space);
             device->set_spheres(arrays);
-            spheres = SpheresOnDevice{scene.spheres, scene.clip, space, static_cast<int>(arrays.shapes.size())};
+            spheres = SpheresOnDevice{scene.spheres, planes, space, static_cast<int>(arrays.shapes.size())};
         }
         return spheres->count;
     }

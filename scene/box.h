@@ -20,6 +20,8 @@ struct Box {
     [[nodiscard]] bool empty() const { return low.x > high.x; }
     [[nodiscard]] glm::dvec3 centre() const { return empty() ? glm::dvec3(0) : (low + high) / 2.0; }
     [[nodiscard]] double diagonal() const { return empty() ? 0 : glm::distance(low, high); }
+
+    bool operator==(const Box&) const = default;
 };
 
 }  // namespace raylume

@@ -16,4 +16,13 @@ struct Image {
     bool operator==(const Image&) const = default;
 };
 
+/// Light as it is, not as a screen shows it: four floats a pixel, top row first. Colours are multiplied by alpha.
+struct LinearImage {
+    int width = 0;
+    int height = 0;
+    std::vector<float> rgba;
+
+    bool operator==(const LinearImage&) const = default;
+};
+
 }  // namespace raylume

@@ -41,6 +41,10 @@ Sphere sphere_at(const SphereGroup& group, std::int64_t index) {
                              : std::get<std::vector<Sphere>>(group)[static_cast<std::size_t>(index)];
 }
 
+ShownSpheres shown_spheres(const SphereGroup& group) {
+    return {sphere_count(group), [&group](std::int64_t index) { return sphere_at(group, index); }};
+}
+
 Box bounds(const SphereGroup& group) {
     Box box;
     if (const auto* random = std::get_if<RandomSpheres>(&group)) {

@@ -36,14 +36,20 @@ void main() {
                   pixel_in_group(int(gl_LocalInvocationID.x)) + ivec2(0, frame.first_row);
     if (pixel.x >= frame.width || pixel.y >= frame.end_row) return;
 
-    vec3 colour = pixel_colour(0, pixel.x, pixel.y);
+#if PROGRAM >= FIRST_PASS
+    run_pass(0, pixel.x, pixel.y);
+#else
+    vec4 colour = pixel_colour(0, pixel.x, pixel.y);
+#endif
     if (COUNTING) tally_fetches();
     if (SOFTWARE != 0) watch_loops();
 
+#if PROGRAM < FIRST_PASS
     if (frame.keep_samples != 0) {
-        if (frame.sample_weight < 1.0) colour = mix(imageLoad(means, pixel).xyz, colour, frame.sample_weight);
-        imageStore(means, pixel, vec4(colour, 1.0));
+        if (frame.sample_weight < 1.0) colour = mix(imageLoad(means, pixel), colour, frame.sample_weight);
+        imageStore(means, pixel, colour);
     }
     // Rounded here, since drivers may round a store either way.
-    imageStore(picture, pixel, vec4(floor(colour * 255.0 + 0.5) * (1.0 / 255.0), 1.0));
+    imageStore(picture, pixel, floor(pixel_levels(0, colour)) * (1.0 / 255.0));
+#endif
 }

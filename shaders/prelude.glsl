@@ -120,4 +120,34 @@ int guide_byte(RESOURCES, int cell) { return 0; }
 vec4 constant_sphere(RESOURCES, int index) { return constant_spheres[index]; }
 vec4 global_sphere(RESOURCES, int index) { return sphere_shapes[index]; }
 vec4 sphere_colour(RESOURCES, int index) { return sphere_colours[index]; }
+
+// Words, so that writing one never rewrites its neighbours. Blocks of their own, so that unused ones are dropped.
+layout(std430, binding = FIRST_RAY_STORE + 0) restrict buffer Store0 { int store0[]; };
+layout(std430, binding = FIRST_RAY_STORE + 1) restrict buffer Store1 { int store1[]; };
+layout(std430, binding = FIRST_RAY_STORE + 2) restrict buffer Store2 { int store2[]; };
+layout(std430, binding = FIRST_RAY_STORE + 3) restrict buffer Store3 { int store3[]; };
+
+int word_in(RESOURCES, int store, int i) {
+    return store == 0 ? store0[i] : store == 1 ? store1[i] : store == 2 ? store2[i] : store3[i];
+}
+
+void set_word(RESOURCES, int store, int i, int word) {
+    if (store == 0) store0[i] = word;
+    if (store == 1) store1[i] = word;
+    if (store == 2) store2[i] = word;
+    if (store == 3) store3[i] = word;
+}
+
+vec4 vector_in(RESOURCES, int store, int i) {
+    return intBitsToFloat(ivec4(word_in(0, store, 4 * i), word_in(0, store, 4 * i + 1), word_in(0, store, 4 * i + 2),
+                                word_in(0, store, 4 * i + 3)));
+}
+
+void set_vector(RESOURCES, int store, int i, vec4 v) {
+    set_word(0, store, 4 * i, floatBitsToInt(v.x));
+    set_word(0, store, 4 * i + 1, floatBitsToInt(v.y));
+    set_word(0, store, 4 * i + 2, floatBitsToInt(v.z));
+    set_word(0, store, 4 * i + 3, floatBitsToInt(v.w));
+}
+
 int fetches_made(RESOURCES) { return fetch_count; }

@@ -10,6 +10,12 @@
 vec3 xyz(vec4 v) { return v.xyz; }
 int to_int(float x) { return int(x); }
 float to_float(int x) { return float(x); }
+uint to_uint(int x) { return uint(x); }
+int to_signed(uint x) { return int(x); }
+int float_bits(float x) { return floatBitsToInt(x); }
+float bits_float(int bits) { return intBitsToFloat(bits); }
+int pack_halves(vec2 v) { return int(packHalf2x16(v)); }
+vec2 unpack_halves(int bits) { return unpackHalf2x16(uint(bits)); }
 
 // A GLSL compiler may assume that the built-in test is always false.
 bool has_nan_bits(float x) { return (floatBitsToUint(x) & 0x7FFFFFFFu) > 0x7F800000u; }

@@ -15,14 +15,14 @@ namespace {
 /// Work that is over sooner than this shows no bar, which would only flash.
 constexpr double patience_ms = 250;
 
-void move_camera(Scene& scene, float height) {
+void move_camera(Scene& scene, const Viewport& view) {
     const ImGuiIO& io = ImGui::GetIO();
-    if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && (io.MouseDelta.x != 0 || io.MouseDelta.y != 0)) {
-        const glm::dvec2 drag(io.MouseDelta.x / height, io.MouseDelta.y / height);
+    if (view.held && !view.pressed && (io.MouseDelta.x != 0 || io.MouseDelta.y != 0)) {
+        const glm::dvec2 drag(io.MouseDelta.x / view.size.y, io.MouseDelta.y / view.size.y);
         const bool turns = ImGui::IsMouseDown(ImGuiMouseButton_Left) && !io.KeyShift;
         scene.camera = turns ? dragged_around(scene.camera, drag) : panned(scene.camera, drag);
     }
-    if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
+    if (view.hovered && io.MouseWheel != 0) {
         scene.camera = zoomed(scene.camera, io.MouseWheel, bounds(scene).diagonal());
     }
 }
@@ -78,7 +78,7 @@ void draw_progress(Session& session, const Progress::State& progress) {
 
 }  // namespace
 
-void draw_picture(Session& session) {
+void draw_picture(Session& session, const Tools& tools) {
     const ImVec2 corner = ImGui::GetWindowPos();
     const ImVec2 size = ImGui::GetWindowSize();
     const ImVec2 ratio = ImGui::GetIO().DisplayFramebufferScale;
@@ -90,7 +90,13 @@ void draw_picture(Session& session) {
         "picture", size,
         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
     name_control("Picture");
-    move_camera(session.document.scene, size.y);
+    Viewport view{.corner = {corner.x, corner.y},
+                  .size = {size.x, size.y},
+                  .camera = session.document.scene.camera,
+                  .mouse = {ImGui::GetMousePos().x, ImGui::GetMousePos().y},
+                  .hovered = ImGui::IsItemHovered(),
+                  .pressed = ImGui::IsItemActivated(),
+                  .held = ImGui::IsItemActive()};
 
     if (const std::optional<Frame>& frame = session.frame()) {
         // While the window is resized the last frame keeps its shape, at the height that the next will have.
@@ -101,6 +107,10 @@ void draw_picture(Session& session) {
         ImGui::GetWindowDrawList()->AddImage(texture_id(frame->texture), {corner.x + margin, corner.y},
                                              {corner.x + size.x - margin, corner.y + size.y});
     }
+    for (const std::unique_ptr<Tool>& tool : tools) {
+        if (tool->use(view)) view.hovered = view.pressed = view.held = false;
+    }
+    move_camera(session.document.scene, view);
     draw_invitation(session);
 }
 

@@ -1,10 +1,10 @@
 #pragma once
-#include "app/viewer/session.h"
+#include "app/viewer/tools/tool.h"
 
 namespace raylume::viewer {
 
 /// Fills the current ImGui window with the newest frame, sets the size of the next, and lets the mouse move the camera.
-void draw_picture(Session& session);
+void draw_picture(Session& session, const Tools& tools);
 
 /// Floats the progress of slow work, and what a load had to say, over the current ImGui window.
 void draw_picture_cards(Session& session);

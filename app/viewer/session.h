@@ -48,6 +48,9 @@ struct RawQuestion {
     std::filesystem::path file;
 };
 
+/// What the left button does in a view.
+enum class MouseMode : std::uint8_t { navigate, ruler, lasso, spheres, light, focus };
+
 /// The viewer's state, and all that can be done to it. Panels edit the public values; whatever differs is drawn.
 /// It belongs to the main thread, and no call waits for a load or a frame.
 class Session {
@@ -58,6 +61,7 @@ public:
     Document document;
     DrawOptions draw;
     PictureGoal goal;
+    MouseMode mouse_mode = MouseMode::navigate;
     bool vsync = true;
     bool quitting = false;
     std::deque<Message> messages;

@@ -88,7 +88,7 @@ void Workspace::draw() {
         if (sidebars > 1)
             region("right", {screen.x - side, top}, {side, picture.y}, colour::panel, [&] { draw_sidebar(right); });
         region("picture", {sidebars > 0 ? side : 0, top}, picture, colour::clear, [&] {
-            draw_picture(session_);
+            draw_picture(session_, tools_);
             draw_picture_cards(session_);
         });
         region("status", {0, top + picture.y}, {screen.x, status_height}, colour::bar,

@@ -6,6 +6,7 @@
 #include "app/viewer/dialogs/raw_dialog.h"
 #include "app/viewer/menus.h"
 #include "app/viewer/panels/panel.h"
+#include "app/viewer/tools/tool.h"
 
 namespace raylume::viewer {
 
@@ -39,6 +40,7 @@ private:
 
     Session& session_;
     std::vector<Tab> tabs_;
+    Tools tools_;
     std::array<std::size_t, 2> selected_{};  ///< For each side.
     Side last_used_ = left;
     bool shows_panels_ = true;

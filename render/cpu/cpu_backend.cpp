@@ -10,6 +10,7 @@
 #include <fstream>
 
 #include "render/cpu/cpu_probes.h"
+#include "render/cpu/cpu_store.h"
 #include "render/cpu/tile_drawer.h"
 #include "scene/error.h"
 
@@ -50,6 +51,8 @@ public:
 
     void set_spheres(const SphereArrays& spheres) override { spheres_ = spheres; }
 
+    std::unique_ptr<DeviceStore> make_store(std::size_t bytes) override { return std::make_unique<CpuStore>(bytes); }
+
     std::unique_ptr<Canvas> make_canvas(int width, int height) override {
         return std::make_unique<HostCanvas>(width, height);
     }
@@ -88,7 +91,7 @@ private:
     Loops loops_;
     tbb::task_arena threads_;
     SphereArrays spheres_;
-    std::vector<glm::vec3> means_;
+    std::vector<glm::vec4> means_;
 };
 
 }  // namespace

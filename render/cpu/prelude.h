@@ -2,6 +2,8 @@
 // Compiles the ray code as C++.
 #define FN static inline
 
+#include <cstring>
+
 #include "render/cpu/cpu_volume.h"
 #include "render/glm_prelude.h"
 
@@ -12,6 +14,7 @@ struct Resources {
     std::array<const cpu::CpuVolume*, MOST_LAYERS> volumes{};
     const SphereArrays* spheres = nullptr;
     int fetches = 0;
+    std::array<std::byte*, STORE_COUNT> stores{};
 };
 
 /// Interpolates `read(texel)`. Each step is a + (b - a) f, which keeps an even region exactly even.
@@ -80,6 +83,23 @@ FN vec2 range_at(RESOURCES, int cell) { return resources.volumes[0]->ranges.at(c
 FN vec4 global_sphere(RESOURCES, int index) { return resources.spheres->shapes[index]; }
 FN vec4 constant_sphere(RESOURCES, int index) { return global_sphere(resources, index); }
 FN vec4 sphere_colour(RESOURCES, int index) { return resources.spheres->colours[index]; }
+
+template <typename Element>
+Element element_in(RESOURCES, int store, int index) {
+    Element element;
+    std::memcpy(&element, resources.stores[store] + sizeof element * index, sizeof element);
+    return element;
+}
+
+FN vec4 vector_in(RESOURCES, int store, int index) { return element_in<vec4>(resources, store, index); }
+FN int word_in(RESOURCES, int store, int index) { return element_in<int>(resources, store, index); }
+FN void set_vector(RESOURCES, int store, int index, vec4 v) {
+    std::memcpy(resources.stores[store] + sizeof v * index, &v, sizeof v);
+}
+FN void set_word(RESOURCES, int store, int index, int word) {
+    std::memcpy(resources.stores[store] + sizeof word * index, &word, sizeof word);
+}
+
 FN int fetches_made(RESOURCES) { return resources.fetches; }
 
 template <int PROGRAM, bool COUNTING>

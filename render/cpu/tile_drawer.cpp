@@ -2,12 +2,19 @@
 
 #include <cstring>
 
+#include "render/cpu/cpu_store.h"
+
 namespace raylume::cpu {
 namespace {
 
 template <int... programs>
 auto pixel_function(int program, std::integer_sequence<int, programs...> /*all*/) {
     return std::array{rays::Code<programs, true>::pixel_colour...}.at(program);
+}
+
+template <int... passes>
+auto pass_function(int program, std::integer_sequence<int, passes...> /*all*/) {
+    return std::array{rays::Code<FIRST_PASS + passes, true>::run_pass...}.at(program - FIRST_PASS);
 }
 
 /// Keeps, in their order, the spheres that a ray of the box may meet.
@@ -35,16 +42,20 @@ void cull_spheres(rays::Resources& resources, const PixelBox& box, const SphereA
 }  // namespace
 
 TileDrawer::TileDrawer(const Launch& launch, const SphereArrays& spheres, Loops loops, Image& image,
-                       std::span<glm::vec3> means)
+                       std::span<glm::vec4> means)
     : spheres_(spheres),
       image_(image),
       means_(means),
       program_(launch.program),
       loops_(loops),
       frame_(launch.frame),
-      resources_{frame_, {}, loops == Loops::packets ? &block_spheres_ : &spheres} {
+      resources_{frame_, {}, loops == Loops::packets && program_ < FIRST_PASS ? &block_spheres_ : &spheres} {
     for (std::size_t i = 0; i < launch.volumes.size(); ++i) {
         resources_.volumes.at(i) = static_cast<const CpuVolume*>(launch.volumes[i]);
+    }
+    for (int i = 0; i < STORE_COUNT; ++i) {
+        if (const auto* store = static_cast<const CpuStore*>(launch.stores.at(i)))
+            resources_.stores.at(i) = store->data();
     }
     if (loops == Loops::packets && !launch.volumes.empty()) {
         packet_loop_ = find_packet_loop(program_, resources_.volumes[0]->voxels);
@@ -53,6 +64,10 @@ TileDrawer::TileDrawer(const Launch& launch, const SphereArrays& spheres, Loops 
 
 std::uint64_t TileDrawer::draw(const PixelBox& tile) {
     fetches_ = 0;
+    if (program_ >= FIRST_PASS) {
+        run_pass(tile);
+        return fetches_;
+    }
     if (loops_ == Loops::shared) {
         draw_pixels(tile);
         return fetches_;
@@ -73,12 +88,23 @@ std::uint64_t TileDrawer::draw(const PixelBox& tile) {
     return fetches_;
 }
 
-void TileDrawer::draw_pixels(const PixelBox& block) {
-    const auto pixel_colour = pixel_function(program_, std::make_integer_sequence<int, PROGRAM_COUNT>());
+void TileDrawer::run_pass(const PixelBox& block) {
+    const auto pass = pass_function(program_, std::make_integer_sequence<int, PROGRAM_COUNT - FIRST_PASS>());
     for (int y = block.first.y; y < block.end.y; ++y) {
         for (int x = block.first.x; x < block.end.x; ++x) {
             resources_.fetches = 0;
-            const glm::vec3 colour = pixel_colour(resources_, x, y);
+            pass(resources_, x, y);
+            fetches_ += resources_.fetches;
+        }
+    }
+}
+
+void TileDrawer::draw_pixels(const PixelBox& block) {
+    const auto pixel_colour = pixel_function(program_, std::make_integer_sequence<int, FIRST_PASS>());
+    for (int y = block.first.y; y < block.end.y; ++y) {
+        for (int x = block.first.x; x < block.end.x; ++x) {
+            resources_.fetches = 0;
+            const glm::vec4 colour = pixel_colour(resources_, x, y);
             store(x, y, colour, resources_.fetches);
         }
     }
@@ -88,14 +114,14 @@ void TileDrawer::draw_pixels(const PixelBox& block) {
 void TileDrawer::draw_packet(const PixelBox& block) {
     const auto lane_of = [&](int x, int y) { return (y - block.first.y) * packet_side + x - block.first.x; };
     Packet packet{};
-    std::array<glm::vec3, packet_rays> behind{};
+    std::array<Shared::Hit, packet_rays> behind{};
     for (int y = block.first.y; y < block.end.y; ++y) {
         for (int x = block.first.x; x < block.end.x; ++x) {
             const Shared::Ray ray = Shared::camera_ray(resources_, x, y);
             const Shared::Hit hit = Shared::trace_spheres(resources_, ray);
             const Shared::Span span = Shared::unclipped_span(resources_, ray, hit.depth);
             packet.set_track(lane_of(x, y), Shared::layer_track(resources_, 0, ray, span));
-            behind[lane_of(x, y)] = hit.colour;
+            behind[lane_of(x, y)] = hit;
         }
     }
     packet_loop_(frame_, *resources_.volumes[0], packet);
@@ -103,18 +129,17 @@ void TileDrawer::draw_packet(const PixelBox& block) {
         for (int x = block.first.x; x < block.end.x; ++x) {
             const int lane = lane_of(x, y);
             const Shared::Gathered gathered = packet.gathered(lane);
-            glm::vec3 colour = frame_.mode == MODE_DVR ? Shared::in_front_of(resources_, gathered, behind[lane])
-                                                       : gathered.light + behind[lane] * gathered.through;
+            glm::vec4 colour = Shared::over_hit(resources_, gathered, behind[lane], frame_.mode == MODE_DVR);
             if (frame_.heat_map != 0) colour = Shared::heat_colour(packet.fetches[lane]);
             store(x, y, glm::clamp(colour, 0.0F, 1.0F), packet.fetches[lane]);
         }
     }
 }
 
-void TileDrawer::store(int x, int y, glm::vec3 colour, int fetches) {
+void TileDrawer::store(int x, int y, glm::vec4 colour, int fetches) {
     const std::size_t pixel = static_cast<std::size_t>(y) * frame_.width + x;
     if (frame_.keep_samples != 0) colour = means_[pixel] = glm::mix(means_[pixel], colour, frame_.sample_weight);
-    const glm::vec<4, std::uint8_t> levels(glm::vec4(colour, 1) * 255.0F + 0.5F);
+    const glm::vec<4, std::uint8_t> levels(Shared::pixel_levels(resources_, colour));
     std::memcpy(&image_.rgba[4 * pixel], &levels, sizeof levels);
     fetches_ += fetches;
 }

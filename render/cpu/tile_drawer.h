@@ -15,7 +15,7 @@ class TileDrawer {
 public:
     /// `means` has a colour for each pixel of the image, if the frame keeps samples.
     TileDrawer(const Launch& launch, const SphereArrays& spheres, Loops loops, Image& image,
-               std::span<glm::vec3> means);
+               std::span<glm::vec4> means);
     TileDrawer(const TileDrawer&) = delete;
     TileDrawer& operator=(const TileDrawer&) = delete;
     ~TileDrawer() = default;
@@ -24,13 +24,14 @@ public:
     std::uint64_t draw(const PixelBox& tile);
 
 private:
+    void run_pass(const PixelBox& block);
     void draw_pixels(const PixelBox& block);
     void draw_packet(const PixelBox& block);
-    void store(int x, int y, glm::vec3 colour, int fetches);
+    void store(int x, int y, glm::vec4 colour, int fetches);
 
     const SphereArrays& spheres_;
     Image& image_;
-    std::span<glm::vec3> means_;
+    std::span<glm::vec4> means_;
     int program_;
     Loops loops_;
     PacketLoop packet_loop_ = nullptr;

@@ -10,8 +10,9 @@
 #define SHAPE_STORE 1
 #define COLOUR_STORE 2
 #define TALLY_STORE 3
-#define RESULT_STORE 4
+#define RESULT_STORE 4  // The probes' two share their numbers with the ray code's stores.
 #define POSITION_STORE 5
+#define FIRST_RAY_STORE 4
 
 // Texture units. The first two begin a run of one for each layer.
 #define VOXEL_UNIT 0

@@ -21,6 +21,26 @@ struct Tally {
     std::uint32_t padding = 0;
 };
 
+class GlStore final : public DeviceStore {
+public:
+    GlStore(Context& context, std::size_t bytes)
+        : context_(context), buffer_(context, bytes, "allocating a buffer", GL_DYNAMIC_COPY) {}
+
+    void write(std::span<const std::byte> bytes, std::size_t offset) override {
+        context_.run([&] { buffer_.write(bytes, offset); });
+    }
+    void read(std::span<std::byte> bytes, std::size_t offset) const override {
+        context_.run([&] { buffer_.read(bytes, offset); });
+    }
+    [[nodiscard]] std::size_t bytes() const override { return buffer_.bytes(); }
+
+    [[nodiscard]] GLuint name() const { return buffer_.name(); }
+
+private:
+    Context& context_;
+    Buffer buffer_;
+};
+
 const GlVolume& volume_of(const Launch& launch, std::size_t layer) {
     return static_cast<const GlVolume&>(*launch.volumes[layer]);
 }
@@ -69,6 +89,20 @@ void GlDevice::set_spheres(const SphereArrays& spheres) {
     });
 }
 
+std::unique_ptr<DeviceStore> GlDevice::make_store(std::size_t bytes) {
+    std::unique_ptr<DeviceStore> store;
+    context_->run([&] {
+        GLint64 most_bytes = 0;
+        glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &most_bytes);
+        if (std::cmp_greater(bytes, most_bytes)) {
+            throw DeviceError(fmt::format("a buffer of {} MiB is too large for {}, which takes {} MiB", bytes >> 20U,
+                                          info_.name, most_bytes >> 20));
+        }
+        store = std::make_unique<GlStore>(*context_, bytes);
+    });
+    return store;
+}
+
 std::unique_ptr<Canvas> GlDevice::make_canvas(int width, int height) {
     std::unique_ptr<Canvas> canvas;
     context_->run([&] { canvas = std::make_unique<GlCanvas>(*context_, width, height); });
@@ -115,6 +149,11 @@ void GlDevice::bind_scene(const Launch& launch) {
                       constant_sphere_limit() * GLsizeiptr{sizeof(glm::vec4)});
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, SHAPE_STORE, sphere_shapes_->name());
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, COLOUR_STORE, sphere_colours_->name());
+    for (int i = 0; i < STORE_COUNT; ++i) {
+        const auto* store = static_cast<const GlStore*>(launch.stores.at(i));
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, FIRST_RAY_STORE + i,
+                         store != nullptr ? store->name() : tally_->name());
+    }
 }
 
 void GlDevice::bind_means(const rays::Frame& frame) {
@@ -151,7 +190,7 @@ LaunchReport GlDevice::cast(const Launch& launch, Canvas& canvas) {
     LaunchReport report;
     context_->run([&] {
         workshop_->programs.use(variant_for(info_, launch));
-        if (launch.frame.keep_samples != 0) bind_means(launch.frame);
+        if (launch.program < FIRST_PASS && launch.frame.keep_samples != 0) bind_means(launch.frame);
         bind_scene(launch);
         const GLuint picture = static_cast<const GlCanvas&>(canvas).texture();
         glBindImageTexture(PICTURE_IMAGE, picture, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);

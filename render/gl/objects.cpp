@@ -102,10 +102,10 @@ void Buffer::write(std::span<const std::byte> bytes, std::size_t offset) const {
     glBufferSubData(GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset), std::ssize(bytes), bytes.data());
 }
 
-void Buffer::read(std::span<std::byte> bytes) const {
+void Buffer::read(std::span<std::byte> bytes, std::size_t offset) const {
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     glBindBuffer(GL_COPY_READ_BUFFER, name());
-    glGetBufferSubData(GL_COPY_READ_BUFFER, 0, std::ssize(bytes), bytes.data());
+    glGetBufferSubData(GL_COPY_READ_BUFFER, static_cast<GLintptr>(offset), std::ssize(bytes), bytes.data());
 }
 
 void Buffer::copy_to(const Buffer& other, std::size_t offset) const {

@@ -40,7 +40,7 @@ public:
     Buffer(Context& context, std::size_t bytes, std::string_view action, GLenum usage = GL_STATIC_DRAW);
 
     void write(std::span<const std::byte> bytes, std::size_t offset = 0) const;
-    void read(std::span<std::byte> bytes) const;
+    void read(std::span<std::byte> bytes, std::size_t offset = 0) const;
     void copy_to(const Buffer& other, std::size_t offset) const;
 
     [[nodiscard]] std::size_t bytes() const { return bytes_; }

@@ -12,7 +12,7 @@ namespace {
 constexpr Size3 pixel_group{8, 16, 1};
 
 /// What a kernel of one slot takes besides the frame, with room for the driver's own arguments.
-constexpr std::size_t other_argument_bytes = 192;
+constexpr std::size_t other_argument_bytes = 224;
 
 /// Some devices have one constant memory for all of a kernel's buffers, and for the compiler's constants.
 constexpr std::int64_t constant_bytes_kept_free = sizeof(rays::Frame) + 1024;
@@ -36,6 +36,31 @@ private:
 
     cl::CommandQueue queue_;
     cl::Buffer pixels_;
+};
+
+class BufferStore final : public DeviceStore {
+public:
+    BufferStore(const Context& context, std::size_t bytes)
+        : queue_(context.queue()), buffer_(context.allocate(bytes, "a buffer")), bytes_(bytes) {}
+
+    void write(std::span<const std::byte> bytes, std::size_t offset) override {
+        if (bytes.empty()) return;
+        attempt("writing a buffer",
+                [&] { queue_.enqueueWriteBuffer(buffer_, CL_TRUE, offset, bytes.size(), bytes.data()); });
+    }
+    void read(std::span<std::byte> bytes, std::size_t offset) const override {
+        if (bytes.empty()) return;
+        attempt("reading a buffer",
+                [&] { queue_.enqueueReadBuffer(buffer_, CL_TRUE, offset, bytes.size(), bytes.data()); });
+    }
+    [[nodiscard]] std::size_t bytes() const override { return bytes_; }
+
+    [[nodiscard]] const cl::Buffer& buffer() const { return buffer_; }
+
+private:
+    cl::CommandQueue queue_;
+    cl::Buffer buffer_;
+    std::size_t bytes_;
 };
 
 /// About a quarter of a second's work. What counts as a compute unit differs tenfold between makers.
@@ -86,6 +111,10 @@ void OpenClDevice::set_spheres(const SphereArrays& spheres) {
     });
 }
 
+std::unique_ptr<DeviceStore> OpenClDevice::make_store(std::size_t bytes) {
+    return attempt("allocating a buffer", [&] { return std::make_unique<BufferStore>(context_, bytes); });
+}
+
 std::unique_ptr<Canvas> OpenClDevice::make_canvas(int width, int height) {
     return attempt("allocating the picture", [&] { return std::make_unique<BufferCanvas>(context_, width, height); });
 }
@@ -98,14 +127,15 @@ std::unique_ptr<Probes> OpenClDevice::make_probes() { return opencl::make_probes
 
 Variant OpenClDevice::variant_for(const Launch& launch) const {
     Variant variant{.program = launch.program, .counting = launch.counting};
+    variant.has_volumes = !launch.volumes.empty();
     if (!context_.as_gpu()) {
         // On a processor, closer fits would gain too little to repay their builds.
-        variant.layer_slots = launch.program == PROGRAM_GENERAL ? MOST_LAYERS : 1;
+        variant.layer_slots = launch.program >= PROGRAM_GENERAL && variant.has_volumes ? MOST_LAYERS : 1;
         return variant;
     }
     variant.layer_slots = static_cast<int>(std::bit_ceil(launch.volumes.size()));
     // As an argument the frame travels with the launch, and needs no transfer of its own.
-    const bool clips = launch.frame.clip_count > 0 && launch.program != PROGRAM_SPHERES;
+    const bool clips = launch.frame.clip_count > 0 && variant.has_volumes;
     variant.frame_by_value = variant.layer_slots == 1 && !clips &&
                              frame_bytes(launch.frame, 1).size() + other_argument_bytes <= largest_arguments_;
     return variant;
@@ -126,13 +156,13 @@ cl::Event OpenClDevice::queue_cast(const Launch& launch, const cl::Buffer& pixel
         queue.enqueueWriteBuffer(frame_, CL_FALSE, 0, bytes.size(), bytes.data(), nullptr, &prepared.emplace_back());
         kernel.pass(frame_);
     }
-    if (launch.program == PROGRAM_SPHERES) {
+    if (!variant.has_volumes) {
         kernel.pass(cl_int{0});
     } else {
         for (int slot = 0; slot < variant.layer_slots; ++slot) volume_in_slot(launch, slot).pass_layer(kernel);
         if (launch.program == PROGRAM_DVR_CACHED) volume_in_slot(launch, 0).pass_gradients(kernel);
     }
-    if (frame.keep_samples != 0) {
+    if (launch.program < FIRST_PASS && frame.keep_samples != 0) {
         means_.reserve(context_, sizeof(cl_float4) * frame.width * frame.height, "the pixels' means");
     }
     if (launch.counting) {
@@ -140,6 +170,9 @@ cl::Event OpenClDevice::queue_cast(const Launch& launch, const cl::Buffer& pixel
     }
     kernel.pass(frame.spheres_in_constant != 0 ? sphere_shapes_.get() : no_spheres_, sphere_shapes_.get(),
                 sphere_colours_.get(), pixels, means_.get(), fetches_);
+    for (const DeviceStore* store : launch.stores) {
+        kernel.pass(store != nullptr ? static_cast<const BufferStore*>(store)->buffer() : cl::Buffer());
+    }
     return kernel.launch(queue,
                          {.size = to_size({frame.width, frame.end_row - frame.first_row, 1}),
                           .group = pixel_group,

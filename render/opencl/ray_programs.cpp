@@ -59,9 +59,10 @@ cl::Program build(const Context& context, const Variant& variant, std::string_vi
                     context.uses_images() ? embedded::opencl_images() : embedded::opencl_buffers(),
                     with_vector_literals(ray_source()), source_of(variant.kernels));
     const std::string options = fmt::format(
-        "{} -DPROGRAM={} -DCOUNTING={:d} -DMOST_LAYERS={} -DIMAGES={:d} -DFRAME_BY_VALUE={:d} -DFOR_GPU={:d} {}",
+        "{} -DPROGRAM={} -DCOUNTING={:d} -DMOST_LAYERS={} -DIMAGES={:d} -DFRAME_BY_VALUE={:d} -DFOR_GPU={:d} "
+        "-DHAS_VOLUMES={:d} {}",
         compiler_options, variant.program, variant.counting, variant.layer_slots, context.uses_images(),
-        variant.frame_by_value, context.as_gpu(), more_options);
+        variant.frame_by_value, context.as_gpu(), variant.has_volumes, more_options);
     return context.build(source, options);
 }
 

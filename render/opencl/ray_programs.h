@@ -15,6 +15,7 @@ struct Variant {
     bool counting = false;
     int layer_slots = 1;          ///< 1, 2, 4 or 8.
     bool frame_by_value = false;  ///< Only for frames of one slot and no clip planes.
+    bool has_volumes = true;
 
     auto operator<=>(const Variant&) const = default;
 };

@@ -11,4 +11,5 @@
 #include "render/rays/iso.h"
 #include "render/rays/pixel.h"
 #include "render/rays/guide.h"
+#include "render/rays/passes.h"
 // clang-format on

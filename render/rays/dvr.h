@@ -99,9 +99,3 @@ FN Gathered march_layer(RESOURCES, Track track) {
     gathered.light *= LAYER.brightness;
     return gathered;
 }
-
-FN vec3 in_front_of(RESOURCES, Gathered gathered, vec3 behind) {
-    // What a ray that ended early did not reach most likely looks like what it did.
-    if (gathered.through <= FRAME.least_through) return gathered.light / (1.0f - gathered.through);
-    return gathered.light + behind * gathered.through;
-}

@@ -7,9 +7,9 @@
 #ifndef MOST_LAYERS  // A prelude may cut the frame short.
 #define MOST_LAYERS 8
 #endif
-#define MOST_CLIP_PLANES 16
+#define MOST_CLIP_PLANES 22  // With the crop box's six.
 
-// What PROGRAM may be. All but the last draw at most one scalar layer, without gradient points.
+// What PROGRAM may be. Those before the general one draw at most one scalar layer, without gradient points.
 #define PROGRAM_SPHERES 0
 #define PROGRAM_DVR 1
 #define PROGRAM_DVR_SHADED 2
@@ -18,13 +18,24 @@
 #define PROGRAM_AVERAGE 5
 #define PROGRAM_ISO 6
 #define PROGRAM_GENERAL 7
-#define PROGRAM_COUNT 8
+// From here on they are passes: see passes.h.
+#define FIRST_PASS 8
+#define PROGRAM_CLEAR_FILM 8
+#define PROGRAM_COUNT 9
+
+// Buffers that the ray code lays out for itself. OpenGL promises room for no more.
+#define STORE_TREE 0    // Over the spheres.
+#define STORE_LIGHTS 1  // Lights, the environment and materials.
+#define STORE_GRIDS 2   // What is cached of the volumes: bounds on their extinction, or the light in them.
+#define STORE_FILM 3    // What is kept for each pixel.
+#define STORE_COUNT 4
 
 #define MODE_DVR 0
 #define MODE_MIP 1
 #define MODE_MINIP 2
 #define MODE_AVERAGE 3
 #define MODE_ISO 4
+#define MODE_PATH 5
 
 #define KIND_SCALAR 0
 #define KIND_RGB 1
@@ -101,12 +112,17 @@ STRUCT(Frame) {
     float centre_x;  // The pixel coordinates that look straight ahead, for this sample.
     float centre_y;
 
-    vec4 background;
+    vec4 background;  // All 0 when it is transparent.
 
     int width;
     int height;
     int first_row;  // This launch draws [first_row, end_row).
     int end_row;
+
+    int tile_left;  // Where these pixels lie in the whole picture.
+    int tile_top;
+    int whole_width;
+    int whole_height;
 
     int mode;
     int layer_count;

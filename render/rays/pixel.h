@@ -7,15 +7,25 @@ FN int program_mode(RESOURCES) {
     return PROGRAM == PROGRAM_ISO ? MODE_ISO : MODE_DVR;
 }
 
-FN vec3 ray_colour(RESOURCES, Ray ray) {
+/// Colour and alpha of what was gathered, with the hit behind it.
+FN vec4 over_hit(RESOURCES, Gathered gathered, Hit hit, bool ends_early) {
+    // What a ray that ended early did not reach most likely looks like what it did.
+    if (ends_early && gathered.through <= FRAME.least_through) {
+        return vec4(gathered.light / (1.0f - gathered.through), 1.0f);
+    }
+    const float uncovered = hit.depth < FAR_AWAY ? 0.0f : 1.0f - FRAME.background.w;
+    return vec4(gathered.light + hit.colour * gathered.through, 1.0f - uncovered * gathered.through);
+}
+
+FN vec4 ray_colour(RESOURCES, Ray ray) {
     Hit hit = trace_spheres(resources, ray);
-    if (PROGRAM == PROGRAM_SPHERES) return hit.colour;
+    if (PROGRAM == PROGRAM_SPHERES) return over_hit(resources, nothing_gathered(), hit, false);
 
     const Span span = unclipped_span(resources, ray, hit.depth);
     const int mode = program_mode(resources);
     if (mode == MODE_DVR) {
-        if (PROGRAM == PROGRAM_GENERAL) return in_front_of(resources, march_layers(resources, ray, span), hit.colour);
-        return in_front_of(resources, march_layer(resources, layer_track(resources, 0, ray, span)), hit.colour);
+        if (PROGRAM == PROGRAM_GENERAL) return over_hit(resources, march_layers(resources, ray, span), hit, true);
+        return over_hit(resources, march_layer(resources, layer_track(resources, 0, ray, span)), hit, true);
     }
 
     Gathered projected = nothing_gathered();
@@ -32,19 +42,27 @@ FN vec3 ray_colour(RESOURCES, Ray ray) {
             projected.through *= 1.0f - look.w;
         }
     }
-    return projected.light + hit.colour * projected.through;
+    return over_hit(resources, projected, hit, false);
 }
 
 /// Black, blue, red, yellow and white at 0, 8, 64, 512 and 4096 fetches.
-FN vec3 heat_colour(int fetches) {
+FN vec4 heat_colour(int fetches) {
     const float heat = log2(max(to_float(fetches), 1.0f)) / 3.0f;
     const float blue = max(1.0f - abs(heat - 1.0f), heat - 3.0f);
-    return vec3(heat - 1.0f, heat - 2.0f, blue);
+    return vec4(heat - 1.0f, heat - 2.0f, blue, 1.0f);
 }
 
-/// This sample of the pixel, with each component in [0, 1].
-FN vec3 pixel_colour(RESOURCES, int x, int y) {
-    vec3 colour = ray_colour(resources, camera_ray(resources, x, y));
+/// This sample of the pixel, with each component in [0, 1]. The colour is multiplied by alpha.
+FN vec4 pixel_colour(RESOURCES, int x, int y) {
+    vec4 colour = ray_colour(resources, camera_ray(resources, x, y));
     if (COUNTING && FRAME.heat_map != 0) colour = heat_colour(fetches_made(resources));
     return clamp(colour, 0.0f, 1.0f);
+}
+
+/// The mean of a pixel's samples as levels to round down, with the colour no longer multiplied by alpha.
+FN vec4 pixel_levels(RESOURCES, vec4 mean) {
+    if (FRAME.background.w > 0.0f) return vec4(xyz(mean) * 255.0f + 0.5f, 255.0f);
+    // Light that is brighter than its cover would be lost.
+    const float alpha = max(mean.w, largest_of(xyz(mean)));
+    return vec4(xyz(mean) / max(alpha, 1e-6f), alpha) * 255.0f + 0.5f;
 }

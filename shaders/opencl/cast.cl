@@ -13,7 +13,8 @@ __kernel void cast(
 #endif
     VOLUME_PARAMETERS, __constant float4* constant_spheres, __global const float4* restrict sphere_shapes,
     __global const float4* restrict sphere_colours, __global uchar4* restrict pixels, __global float4* restrict means,
-    __global uint* restrict fetches) {
+    __global uint* restrict fetches, __global float4* store0, __global float4* store1, __global float4* store2,
+    __global float4* store3) {
 #if FRAME_BY_VALUE
     FRAME_POINTER frame = &frame_value;
 #endif
@@ -25,14 +26,23 @@ __kernel void cast(
     own.constant_spheres = constant_spheres;
     own.sphere_shapes = sphere_shapes;
     own.sphere_colours = sphere_colours;
+    own.stores[0] = store0;
+    own.stores[1] = store1;
+    own.stores[2] = store2;
+    own.stores[3] = store3;
     Bindings* bindings = &own;
-    vec3 colour = pixel_colour(resources, place.x, place.y);
+#if PROGRAM >= FIRST_PASS
+    run_pass(resources, place.x, place.y);
+    if (COUNTING) add_to_count(fetches, own.fetches);
+#else
+    vec4 colour = pixel_colour(resources, place.x, place.y);
     if (COUNTING) add_to_count(fetches, own.fetches);
 
     const int pixel = place.y * FRAME.width + place.x;
     if (FRAME.keep_samples != 0) {
-        if (FRAME.sample_weight < 1.0f) colour = mix(xyz(means[pixel]), colour, FRAME.sample_weight);
-        means[pixel] = (float4)(colour, 1.0f);
+        if (FRAME.sample_weight < 1.0f) colour = mix(means[pixel], colour, FRAME.sample_weight);
+        means[pixel] = colour;
     }
-    pixels[pixel] = convert_uchar4((float4)(colour, 1.0f) * 255.0f + 0.5f);
+    pixels[pixel] = convert_uchar4(pixel_levels(resources, colour));
+#endif
 }

@@ -1,6 +1,6 @@
 // GLSL's names in OpenCL C 1.2. This comes before frame.h.
 //
-// The host defines PROGRAM, COUNTING, MOST_LAYERS (1, 2, 4 or 8), IMAGES, FRAME_BY_VALUE and FOR_GPU.
+// The host defines PROGRAM, COUNTING, MOST_LAYERS (1, 2, 4 or 8), HAS_VOLUMES, IMAGES, FRAME_BY_VALUE and FOR_GPU.
 // It also rewrites vec4(...) as (vec4)(...), since that would take a variadic macro.
 
 typedef float2 vec2;
@@ -14,6 +14,10 @@ typedef float4 vec4;
 #define xyz(v) ((v).xyz)
 #define to_int(x) ((int)(x))
 #define to_float(x) ((float)(x))
+#define to_uint(x) ((uint)(x))
+#define to_signed(x) ((int)(x))
+#define float_bits as_int
+#define bits_float as_float
 
 // A driver's own functions may be macros.
 #undef abs
@@ -33,3 +37,11 @@ typedef float4 vec4;
 #define FN static inline
 #define inversesqrt rsqrt
 #endif
+
+FN int pack_halves(vec2 v) {
+    int bits;
+    vstore_half2(v, 0, (half*)&bits);
+    return bits;
+}
+
+FN vec2 unpack_halves(int bits) { return vload_half2(0, (const half*)&bits); }

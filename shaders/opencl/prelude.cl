@@ -42,8 +42,8 @@
         __global const uint4 *restrict transfer##i, float transfer_entries##i, int format##i
 #define LAYER_ARGUMENTS(i) voxels##i, guide##i, tables##i, transfer##i, transfer_entries##i, format##i
 
-#if PROGRAM == PROGRAM_SPHERES
-// No kernel of this program has a layer, but the code that would read one must still compile.
+#if !HAS_VOLUMES
+// This kernel has no layer, but the code that would read one must still compile.
 #define VOLUME_PARAMETERS int no_volume
 #define VOLUME_ARGUMENTS no_volume
 #undef OF_LAYER
@@ -64,6 +64,7 @@ STRUCT(Bindings) {
     __constant float4* constant_spheres;
     __global const float4* sphere_shapes;
     __global const float4* sphere_colours;
+    __global float4* stores[STORE_COUNT];
 };
 
 #define RESOURCES FRAME_POINTER frame, Bindings *bindings, VOLUME_PARAMETERS
@@ -121,4 +122,8 @@ FN int guide_byte(RESOURCES, int cell) {
 FN vec4 constant_sphere(RESOURCES, int index) { return bindings->constant_spheres[index]; }
 FN vec4 global_sphere(RESOURCES, int index) { return bindings->sphere_shapes[index]; }
 FN vec4 sphere_colour(RESOURCES, int index) { return bindings->sphere_colours[index]; }
+FN vec4 vector_in(RESOURCES, int store, int index) { return bindings->stores[store][index]; }
+FN int word_in(RESOURCES, int store, int index) { return ((__global int*)bindings->stores[store])[index]; }
+FN void set_vector(RESOURCES, int store, int index, vec4 v) { bindings->stores[store][index] = v; }
+FN void set_word(RESOURCES, int store, int index, int word) { ((__global int*)bindings->stores[store])[index] = word; }
 FN int fetches_made(RESOURCES) { return bindings->fetches; }
