@@ -18,7 +18,7 @@ constexpr int block_height = 8;
 using MatrixRows = std::array<float4, 3>;
 
 static_assert(sizeof(RenderParameters) == 448, "modules that users have built rely on this layout");
-static_assert(std::extent_v<decltype(RenderParameters::clip)> == MOST_CLIP_PLANES);
+constexpr int most_planes = std::extent_v<decltype(RenderParameters::clip)>;
 
 float4 to_cuda(const glm::vec4& v) { return {v.x, v.y, v.z, v.w}; }
 
@@ -51,7 +51,10 @@ RenderParameters parameters_for(const rays::Frame& frame, const Bindings& bindin
                                 .sphere_colours = bindings.sphere_colours,
                                 .sphere_count = frame.sphere_count,
                                 .clip_count = frame.clip_count};
-    std::ranges::transform(frame.clip, parameters.clip, to_cuda);
+    if (frame.clip_count > most_planes) {
+        throw Error("a kernel of your own takes 16 clip planes, and the crop box counts as six");
+    }
+    std::ranges::transform(std::span(frame.clip, most_planes), parameters.clip, to_cuda);
     if (frame.layer_count > 0) set_volume(parameters, frame.layers[0], bindings.layers[0]);
     return parameters;
 }
