@@ -122,10 +122,14 @@ vec4 global_sphere(RESOURCES, int index) { return sphere_shapes[index]; }
 vec4 sphere_colour(RESOURCES, int index) { return sphere_colours[index]; }
 
 // Words, so that writing one never rewrites its neighbours. Blocks of their own, so that unused ones are dropped.
-layout(std430, binding = FIRST_RAY_STORE + 0) restrict buffer Store0 { int store0[]; };
-layout(std430, binding = FIRST_RAY_STORE + 1) restrict buffer Store1 { int store1[]; };
-layout(std430, binding = FIRST_RAY_STORE + 2) restrict buffer Store2 { int store2[]; };
-layout(std430, binding = FIRST_RAY_STORE + 3) restrict buffer Store3 { int store3[]; };
+// GLSL 4.3 takes no sum as a binding.
+#if FIRST_RAY_STORE != 4
+#error the bindings of the stores must follow each other
+#endif
+layout(std430, binding = FIRST_RAY_STORE) restrict buffer Store0 { int store0[]; };
+layout(std430, binding = 5) restrict buffer Store1 { int store1[]; };
+layout(std430, binding = 6) restrict buffer Store2 { int store2[]; };
+layout(std430, binding = 7) restrict buffer Store3 { int store3[]; };
 
 int word_in(RESOURCES, int store, int i) {
     return store == 0 ? store0[i] : store == 1 ? store1[i] : store == 2 ? store2[i] : store3[i];
