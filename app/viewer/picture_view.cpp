@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/viewer/camera_controls.h"
 #include "app/viewer/gui/icons.h"
 #include "app/viewer/gui/imgui_compat.h"
 #include "app/viewer/gui/widgets.h"
@@ -14,18 +13,6 @@ namespace {
 
 /// Work that is over sooner than this shows no bar, which would only flash.
 constexpr double patience_ms = 250;
-
-void move_camera(Scene& scene, const Viewport& view) {
-    const ImGuiIO& io = ImGui::GetIO();
-    if (view.held && !view.pressed && (io.MouseDelta.x != 0 || io.MouseDelta.y != 0)) {
-        const glm::dvec2 drag(io.MouseDelta.x / view.size.y, io.MouseDelta.y / view.size.y);
-        const bool turns = ImGui::IsMouseDown(ImGuiMouseButton_Left) && !io.KeyShift;
-        scene.camera = turns ? dragged_around(scene.camera, drag) : panned(scene.camera, drag);
-    }
-    if (view.hovered && io.MouseWheel != 0) {
-        scene.camera = zoomed(scene.camera, io.MouseWheel, bounds(scene).diagonal());
-    }
-}
 
 void draw_centred(std::string_view words, float y, ImU32 tint) {
     const float room = ImGui::GetWindowWidth();
@@ -110,7 +97,6 @@ void draw_picture(Session& session, const Tools& tools) {
     for (const std::unique_ptr<Tool>& tool : tools) {
         if (tool->use(view)) view.hovered = view.pressed = view.held = false;
     }
-    move_camera(session.document.scene, view);
     draw_invitation(session);
 }
 

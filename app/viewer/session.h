@@ -51,6 +51,9 @@ struct RawQuestion {
 /// What the left button does in a view.
 enum class MouseMode : std::uint8_t { navigate, ruler, lasso, spheres, light, focus };
 
+/// A trackball turns any way. A turntable keeps the scene's upright axis upright.
+enum class Turning : std::uint8_t { trackball, turntable };
+
 /// The viewer's state, and all that can be done to it. Panels edit the public values; whatever differs is drawn.
 /// It belongs to the main thread, and no call waits for a load or a frame.
 class Session {
@@ -62,6 +65,9 @@ public:
     DrawOptions draw;
     PictureGoal goal;
     MouseMode mouse_mode = MouseMode::navigate;
+    Turning turning = Turning::trackball;
+    bool shows_cube = true;    ///< The orientation cube is in the 3D view.
+    bool cut_handles = false;  ///< The crop box and the clip planes have handles in the views.
     bool vsync = true;
     bool quitting = false;
     std::deque<Message> messages;

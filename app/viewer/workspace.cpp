@@ -12,6 +12,7 @@
 #include "app/viewer/gui/widgets.h"
 #include "app/viewer/picture_view.h"
 #include "app/viewer/status_line.h"
+#include "app/viewer/tools/camera_tool.h"
 
 namespace raylume::viewer {
 namespace {
@@ -57,6 +58,8 @@ Workspace::Workspace(Session& session)
     tabs_.push_back({"Camera", icon::camera, right, make_camera_panel(session)});
     tabs_.push_back({"Device", icon::chip, right, make_device_panel(session)});
     tabs_.push_back({"Speed", icon::gauge, right, make_performance_panel(session)});
+
+    tools_.push_back(make_camera_tool(session));  // Stays last.
 }
 
 double Workspace::picture_aspect(int width, int height) {
