@@ -42,6 +42,8 @@ struct SliceLook {
     std::optional<std::array<double, 2>> window;  ///< The values drawn darkest and brightest. Chosen unless set.
     std::optional<glm::dvec3> colour;             ///< Of the brightest. Chosen unless set.
     std::optional<double> opacity;                ///< Chosen by the layer's kind unless set.
+    bool transfer_colours = false;                ///< The transfer function's colours stand in for window and colour.
+    bool outline = true;                          ///< Of each label, drawn opaque.
 
     bool operator==(const SliceLook&) const = default;
 };

@@ -18,10 +18,11 @@
 #define PROGRAM_AVERAGE 5
 #define PROGRAM_ISO 6
 #define PROGRAM_GENERAL 7
+#define PROGRAM_SLICE 8
 // From here on they are passes: see passes.h.
-#define FIRST_PASS 8
-#define PROGRAM_CLEAR_FILM 8
-#define PROGRAM_COUNT 9
+#define FIRST_PASS 9
+#define PROGRAM_CLEAR_FILM 9
+#define PROGRAM_COUNT 10
 
 // Buffers that the ray code lays out for itself. OpenGL promises room for no more.
 #define STORE_TREE 0    // Over the spheres.
@@ -40,6 +41,10 @@
 #define KIND_SCALAR 0
 #define KIND_RGB 1
 #define KIND_LABELS 2
+
+#define SLICE_SMOOTH 1
+#define SLICE_OUTLINE 2
+#define SLICE_TRANSFER_COLOURS 4
 
 // A ray is cut into segments that move SEGMENT_VOXELS along its fastest axis. A segment reads only voxels of the
 // cell that holds its midpoint and of the cells that touch that one, so one byte of the guide speaks for all of it.
@@ -98,6 +103,12 @@ STRUCT(LayerFrame) {
     float magnitude_scale;  // From a gradient's length to its place among the gradient points.
     int gradient_points;    // How many of them end the tables. With none, the gradient leaves the extinction alone.
     float padding;
+
+    vec4 slice_colour;   // Of the window's top in a slice, and then the layer's opacity there.
+    float window_scale;  // From a value to its place in the window, 0 to 1.
+    float window_bias;
+    int slice_flags;   // Of SLICE_*.
+    float slice_rise;  // 1, or -1 if the largest value in the data is the smallest here.
 };
 
 STRUCT(Frame) {
@@ -138,6 +149,11 @@ STRUCT(Frame) {
     float least_through;  // A ray ends when less of it than this gets through.
     float risk_floor;     // FAR_AWAY turns long steps off.
     float step_phase;     // Where in its step a value is read: 0.5 for the first sample.
+
+    int cut_faces;        // Whether cut faces show the data as a slice.
+    int slab_mode;        // MODE_MIP, MODE_MINIP or MODE_AVERAGE.
+    float slab_reach;     // Half a slice's thickness.
+    float outline_width;  // Of labels, in pixels.
 
     vec4 clip[MOST_CLIP_PLANES];  // A point p is kept where dot(xyz, p) <= w.
     LayerFrame layers[MOST_LAYERS];
