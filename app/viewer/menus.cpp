@@ -48,9 +48,16 @@ void switch_sphere_memory(Session& session) {
     session.draw.memory = in_use == SphereMemory::constant ? SphereMemory::global : SphereMemory::constant;
 }
 
+std::string key_name(int key) {
+    const auto* named = std::ranges::find(named_keys, key, &NamedKey::key);
+    if (named != named_keys.end()) return named->name;
+    return key >= GLFW_KEY_F1 ? fmt::format("F{}", key - GLFW_KEY_F1 + 1) : std::string(1, static_cast<char>(key));
+}
+
 std::string text_of(const Shortcut& shortcut) {
     if (shortcut.key == 0) return {};
-    return fmt::format("{}{}{}", shortcut.control ? "Ctrl+" : "", shortcut.shift ? "Shift+" : "", shortcut.key);
+    return fmt::format("{}{}{}", shortcut.control ? "Ctrl+" : "", shortcut.shift ? "Shift+" : "",
+                       key_name(shortcut.key));
 }
 
 }  // namespace
@@ -157,7 +164,8 @@ void run_shortcuts(const std::vector<Menu>& menus) {
     const ImGuiIO& io = ImGui::GetIO();
     if (io.KeyAlt || io.KeySuper || (io.WantTextInput && !io.KeyCtrl)) return;
     const auto pressed = [&](const Shortcut& keys) {
-        return keys.key != 0 && keys.control == io.KeyCtrl && keys.shift == io.KeyShift && key_pressed(keys.key);
+        return keys.key != 0 && keys.control == io.KeyCtrl && keys.shift == io.KeyShift &&
+               key_pressed(keys.key, keys.repeats);
     };
     for (const Menu& menu : menus) {
         for (const Action& action : menu.actions) {

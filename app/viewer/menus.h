@@ -9,9 +9,10 @@
 namespace raylume::viewer {
 
 struct Shortcut {
-    char key = 0;  ///< A capital letter or a digit; 0 for none.
+    int key = 0;  ///< GLFW's, which for a letter or digit is the capital or the digit: see gui/keys.h. 0 for none.
     bool control = false;
     bool shift = false;
+    bool repeats = false;  ///< While the key is held.
 };
 
 /// A menu item. One with no label is a line between groups.

@@ -20,11 +20,12 @@ namespace {
 // In ems.
 constexpr float sidebar_width = 18.5F;
 constexpr float bar_height = 1.75F;
-constexpr float tab_height = 2.25F;
+constexpr float tab_height = 2.9F;
+constexpr float low_tab_height = 1.5F;
 
-constexpr std::size_t volume_tab = 0;
-constexpr std::size_t spheres_tab = 2;
-constexpr std::size_t camera_tab = 3;
+constexpr char volume_key = '1';
+constexpr char spheres_key = '3';
+constexpr char camera_key = '4';
 
 /// Sidebars give way before the picture becomes narrower than they are.
 int sidebars_that_fit(float window_ems) {
@@ -50,14 +51,20 @@ void region(const char* id, ImVec2 corner, ImVec2 size, ImU32 background, Draw d
 
 }  // namespace
 
-Workspace::Workspace(Session& session)
-    : session_(session), selected_{volume_tab, camera_tab}, file_dialog_(session.mailbox()), looks_(session) {
-    tabs_.push_back({"Volume", icon::cube, left, make_volume_panel(session, looks_, file_dialog_)});
-    tabs_.push_back({"Clip", icon::scissors, left, make_clip_panel(session)});
-    tabs_.push_back({"Spheres", icon::sphere, left, make_spheres_panel(session)});
-    tabs_.push_back({"Camera", icon::camera, right, make_camera_panel(session)});
-    tabs_.push_back({"Device", icon::chip, right, make_device_panel(session)});
-    tabs_.push_back({"Speed", icon::gauge, right, make_performance_panel(session)});
+Workspace::Workspace(Session& session) : session_(session), file_dialog_(session.mailbox()), looks_(session) {
+    tabs_.push_back({"Volume", icon::cube, volume_key, left, make_volume_panel(session, looks_, file_dialog_)});
+    tabs_.push_back({"Cut", icon::scissors, '2', left, make_clip_panel(session), "Clip"});
+    tabs_.push_back({"Spheres", icon::sphere, spheres_key, left, make_spheres_panel(session)});
+    tabs_.push_back({"Camera", icon::camera, camera_key, right, make_camera_panel(session)});
+    tabs_.push_back({"Device", icon::chip, '5', right, make_device_panel(session)});
+    tabs_.push_back({"Speed", icon::gauge, '6', right, make_performance_panel(session)});
+    selected_ = {tab_of(volume_key), tab_of(camera_key)};
+
+    dialogs_.push_back({[this] { return file_dialog_.is_open(); }, [this] { file_dialog_.draw(); }});
+    dialogs_.push_back({[this] { return !session_.messages.empty(); }, [this] { draw_message_dialog(session_); }});
+    dialogs_.push_back({[this] { return session_.raw_question.has_value(); }, [this] { raw_dialog_.draw(session_); }});
+    dialogs_.push_back(
+        {[this] { return session_.offered_presets.has_value(); }, [this] { preset_dialog_.draw(session_, looks_); }});
 
     tools_.push_back(make_camera_tool(session));  // Stays last.
 }
@@ -72,7 +79,7 @@ void Workspace::draw() {
     follow_scene();
     const std::vector<Menu> all_menus = menus();
     const float top = draw_menu_bar(all_menus);
-    if (dialog_ == Dialog::none) {
+    if (dialog_ == nullptr) {
         run_shortcuts(all_menus);
         if (key_pressed(GLFW_KEY_ESCAPE) && session_.activity() && session_.can_cancel()) session_.cancel();
     }
@@ -90,7 +97,9 @@ void Workspace::draw() {
         }
         if (sidebars > 1)
             region("right", {screen.x - side, top}, {side, picture.y}, colour::panel, [&] { draw_sidebar(right); });
-        region("picture", {sidebars > 0 ? side : 0, top}, picture, colour::clear, [&] {
+        const float picture_left = sidebars > 0 ? side : 0;
+        const float strips = draw_strips({picture_left, top + picture.y}, picture);
+        region("picture", {picture_left, top}, {picture.x, picture.y - strips}, colour::clear, [&] {
             draw_picture(session_, tools_);
             draw_picture_cards(session_);
         });
@@ -105,14 +114,20 @@ std::vector<Menu> Workspace::menus() {
     Menu view = view_menu(session_);
     view.actions.emplace_back();
     view.actions.push_back({"Panels", {'P'}, [this] { shows_panels_ = !shows_panels_; }, shows_panels_});
-    for (std::size_t i = 0; i < tabs_.size(); ++i) {
-        view.actions.push_back({tabs_[i].title, {static_cast<char>('1' + i)}, [this, i] {
-                                    select(i);
+    for (char key = '1'; key <= '9'; ++key) {
+        const std::size_t tab = tab_of(key);
+        if (tab == tabs_.size()) continue;
+        view.actions.push_back({tabs_[tab].title, {key}, [this, tab] {
+                                    select(tab);
                                     shows_panels_ = true;
                                 }});
     }
     return {file_menu(session_, file_dialog_), edit_menu(session_.document), view, draw_menu(session_),
             help_menu(session_)};
+}
+
+std::size_t Workspace::tab_of(char key) const {
+    return static_cast<std::size_t>(std::ranges::find(tabs_, key, &Tab::key) - tabs_.begin());
 }
 
 void Workspace::select(std::size_t tab) {
@@ -125,64 +140,72 @@ void Workspace::select(std::size_t tab) {
 void Workspace::follow_scene() {
     if (std::exchange(followed_epoch_, session_.epoch()) == session_.epoch()) return;
     const Scene& scene = session_.document.scene;
+    const std::size_t volume_tab = tab_of(volume_key);
+    const std::size_t spheres_tab = tab_of(spheres_key);
     if (selected_[left] == volume_tab && scene.volumes.empty() && !scene.spheres.empty()) selected_[left] = spheres_tab;
     if (selected_[left] == spheres_tab && scene.spheres.empty()) selected_[left] = volume_tab;
 }
 
 void Workspace::draw_sidebar(std::optional<Side> side) {
-    const auto is_here = [&](const Tab& tab) { return !side || tab.side == side; };
-    const float width = ImGui::GetWindowWidth() / static_cast<float>(std::ranges::count_if(tabs_, is_here));
     const std::size_t shown = selected_[side.value_or(last_used_)];
-    for (std::size_t i = 0; i < tabs_.size(); ++i) {
-        if (!is_here(tabs_[i])) continue;
-        if (draw_tab(tabs_[i], width, i == shown, side.has_value())) select(i);
-        ImGui::SameLine(0, 0);
+    const float height = std::round(em(side ? tab_height : low_tab_height));
+    draw_tab_row(side.value_or(left), height, shown, side.has_value());
+    if (!side) {
+        ImGui::SetCursorPos({0, height});
+        draw_tab_row(right, height, shown, false);
     }
-    ImGui::SetCursorPos({0, em(tab_height)});
+    ImGui::SetCursorPos({0, side ? height : 2 * height});
     begin_padded_child(tabs_[shown].title, {0, 0});
     tabs_[shown].panel->draw();
     ImGui::EndChild();
 }
 
-bool Workspace::draw_tab(const Tab& tab, float width, bool selected, bool with_title) {
-    const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const ImVec2 end{corner.x + width, corner.y + em(tab_height)};
-    const bool clicked = ImGui::InvisibleButton(fmt::format("{} tab", tab.title).c_str(), {width, em(tab_height)});
-    name_control(tab.title);
-    if (!with_title) tooltip(tab.title);
+void Workspace::draw_tab_row(Side side, float height, std::size_t shown, bool with_glyphs) {
+    const float width = ImGui::GetWindowWidth() / static_cast<float>(std::ranges::count(tabs_, side, &Tab::side));
+    for (std::size_t i = 0; i < tabs_.size(); ++i) {
+        const Tab& tab = tabs_[i];
+        if (tab.side != side) continue;
+        const ImVec2 corner = ImGui::GetCursorScreenPos();
+        const ImVec2 end{corner.x + width, corner.y + height};
+        if (ImGui::InvisibleButton(fmt::format("{} tab", tab.title).c_str(), {width, height})) select(i);
+        name_control(tab.title);
+        if (tab.other_name != nullptr) name_control(tab.other_name);
+        tooltip(fmt::format("{} ({})", tab.title, tab.key));
 
-    const std::string label = with_title ? fmt::format("{} {}", tab.glyph, tab.title) : tab.glyph;
-    const ImU32 tint = selected || ImGui::IsItemHovered() ? colour::text : colour::muted;
-    draw_text({corner.x + (width - text_width(label)) / 2, corner.y + em(tab_height - 1) / 2}, width, label, tint);
-    ImGui::GetWindowDrawList()->AddRectFilled({corner.x, end.y - em(selected ? 0.125F : 0.0625F)}, end,
-                                              selected ? colour::accent : colour::line);
-    return clicked;
+        const bool selected = i == shown;
+        const ImU32 tint = selected || ImGui::IsItemHovered() ? colour::text : colour::muted;
+        const auto write = [&](const char* words, float top, ImU32 ink) {
+            draw_text({corner.x + std::max(0.0F, width - text_width(words)) / 2, top}, width, words, ink);
+        };
+        if (with_glyphs) write(tab.glyph, corner.y + em(0.4F), selected ? colour::accent : tint);
+        write(tab.title, end.y - em(with_glyphs ? 1.4F : 1.3F), tint);
+        ImGui::GetWindowDrawList()->AddRectFilled({corner.x, end.y - em(selected ? 0.125F : 0.0625F)}, end,
+                                                  selected ? colour::accent : colour::line);
+        ImGui::SameLine(0, 0);
+    }
+}
+
+float Workspace::draw_strips(ImVec2 bottom_left, ImVec2 room) {
+    float taken = 0;
+    for (std::size_t i = 0; i < strips_.size(); ++i) {
+        const float height = std::round(em(strips_[i]->height()));
+        if (height <= 0 || taken + height > room.y / 2) continue;
+        taken += height;
+        region(fmt::format("strip {}", i).c_str(), {bottom_left.x, bottom_left.y - taken}, {room.x, height},
+               colour::raised, [&] { strips_[i]->draw(); });
+    }
+    return taken;
 }
 
 /// One at a time: each stays until it is answered, and the others wait.
 void Workspace::draw_dialog() {
-    if (dialog_ == Dialog::none) {
-        dialog_ = file_dialog_.is_open()       ? Dialog::file
-                  : !session_.messages.empty() ? Dialog::message
-                  : session_.raw_question      ? Dialog::raw
-                  : session_.offered_presets   ? Dialog::preset
-                                               : Dialog::none;
+    if (dialog_ == nullptr) {
+        const auto first = std::ranges::find_if(dialogs_, [](const Dialog& dialog) { return dialog.wanted(); });
+        if (first == dialogs_.end()) return;
+        dialog_ = &*first;
     }
-    bool stays = false;
-    if (dialog_ == Dialog::file) {
-        file_dialog_.draw();
-        stays = file_dialog_.is_open();
-    } else if (dialog_ == Dialog::message) {
-        draw_message_dialog(session_);
-        stays = !session_.messages.empty();
-    } else if (dialog_ == Dialog::raw) {
-        raw_dialog_.draw(session_);
-        stays = session_.raw_question.has_value();
-    } else if (dialog_ == Dialog::preset) {
-        preset_dialog_.draw(session_, looks_);
-        stays = session_.offered_presets.has_value();
-    }
-    if (!stays) dialog_ = Dialog::none;
+    if (dialog_->wanted()) dialog_->draw();
+    if (!dialog_->wanted()) dialog_ = nullptr;
 }
 
 }  // namespace raylume::viewer

@@ -5,22 +5,34 @@
 #include <imgui.h>
 #include <imgui_internal.h>
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <functional>
 
+#include "app/viewer/gui/keys.h"
+
 namespace raylume::viewer {
 
-/// `key` is GLFW's: a capital letter, a digit, Enter, Escape or Delete.
-inline bool key_pressed(int key) {
+/// `key` is GLFW's: a capital letter, a digit, a function key, or one of `named_keys`. With `repeats`, a key that is
+/// held counts again and again.
+inline bool key_pressed(int key, bool repeats = false) {
 #if IMGUI_VERSION_NUM < 18700
-    return ImGui::IsKeyPressed(key, false);
+    return ImGui::IsKeyPressed(key, repeats);
 #else
-    if (key == GLFW_KEY_ENTER) return ImGui::IsKeyPressed(ImGuiKey_Enter, false);
-    if (key == GLFW_KEY_ESCAPE) return ImGui::IsKeyPressed(ImGuiKey_Escape, false);
-    if (key == GLFW_KEY_DELETE) return ImGui::IsKeyPressed(ImGuiKey_Delete, false);
-    return ImGui::IsKeyPressed(static_cast<ImGuiKey>(key >= 'A' ? ImGuiKey_A + key - 'A' : ImGuiKey_0 + key - '0'),
-                               false);
+    // In the order of `named_keys`.
+    constexpr std::array<ImGuiKey, named_keys.size()> named{
+        ImGuiKey_Enter,  ImGuiKey_Escape,    ImGuiKey_Delete,     ImGuiKey_Backspace,   ImGuiKey_Tab,
+        ImGuiKey_Space,  ImGuiKey_LeftArrow, ImGuiKey_RightArrow, ImGuiKey_UpArrow,     ImGuiKey_DownArrow,
+        ImGuiKey_PageUp, ImGuiKey_PageDown,  ImGuiKey_Home,       ImGuiKey_End,         ImGuiKey_Comma,
+        ImGuiKey_Period, ImGuiKey_Minus,     ImGuiKey_Equal,      ImGuiKey_LeftBracket, ImGuiKey_RightBracket};
+    for (std::size_t i = 0; i < named.size(); ++i) {
+        if (named_keys[i].key == key) return ImGui::IsKeyPressed(named[i], repeats);
+    }
+    const int own = key >= GLFW_KEY_F1 ? ImGuiKey_F1 + key - GLFW_KEY_F1
+                    : key >= 'A'       ? ImGuiKey_A + key - 'A'
+                                       : ImGuiKey_0 + key - '0';
+    return ImGui::IsKeyPressed(static_cast<ImGuiKey>(own), repeats);
 #endif
 }
 

@@ -10,6 +10,7 @@
 #include <glm/common.hpp>
 #include <map>
 
+#include "app/viewer/gui/icons.h"
 #include "app/viewer/gui/imgui_compat.h"
 
 namespace raylume::viewer {
@@ -115,6 +116,32 @@ void heading(const char* title) {
     ImGui::PushFont(bold_font());
     text(title);
     ImGui::PopFont();
+}
+
+bool section(const char* title, bool starts_open, bool changed) {
+    const std::string label = fmt::format("{} section", title);
+    const ImGuiID id = ImGui::GetID(label.c_str());
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 size{shared_width(1), ImGui::GetFrameHeight()};
+    bool open = ImGui::GetStateStorage()->GetBool(id, starts_open);
+    if (ImGui::InvisibleButton(label.c_str(), size)) {
+        open = !open;
+        ImGui::GetStateStorage()->SetBool(id, open);
+        redraw_until_settled();
+    }
+    name_control(label);
+
+    const float top = corner.y + size.y - em(1.1F);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled(corner, {corner.x + size.x, corner.y + em(0.0625F)}, colour::line);
+    ImGui::PushFont(bold_font());
+    draw_text({corner.x, top}, size.x, title, colour::text);
+    if (changed)
+        list.AddCircleFilled({corner.x + text_width(title) + em(0.6F), top + em(0.55F)}, em(0.16F), colour::accent);
+    ImGui::PopFont();
+    draw_text({corner.x + size.x - em(1), top}, em(2), open ? icon::unfolded : icon::folded,
+              ImGui::IsItemHovered() ? colour::text : colour::muted);
+    return open;
 }
 
 void fact(const char* label, std::string_view value) {

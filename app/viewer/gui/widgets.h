@@ -20,6 +20,9 @@ void paragraph(std::string_view words, ImU32 tint = colour::muted);
 /// A paragraph beside an icon.
 void remark(const char* glyph, std::string_view words, ImU32 tint);
 void heading(const char* title);
+/// A heading that folds. Returns whether what belongs under it is to be drawn. `changed` marks it, so that what is set
+/// under a folded one is not forgotten.
+bool section(const char* title, bool starts_open, bool changed = false);
 /// A row that names a value.
 void fact(const char* label, std::string_view value);
 /// Explains the last item once the pointer has rested on it.
