@@ -80,7 +80,9 @@ rays::LayerFrame layer_grid(const Layer& layer) {
     const auto [x, y, z] = layer.voxels->info().size;
     const auto cells = [](std::int64_t voxels) { return static_cast<int>(voxels / CELL_VOXELS + 1); };
     rays::LayerFrame settings{};
-    settings.size = glm::vec4(x, y, z, static_cast<float>(std::max({x, y, z})) / SEGMENT_VOXELS + 1);
+    settings.cubic = layer.cubic ? 1 : 0;
+    settings.segment_voxels = layer.cubic ? CUBIC_SEGMENT_VOXELS : SEGMENT_VOXELS;
+    settings.size = glm::vec4(x, y, z, static_cast<float>(std::max({x, y, z})) / settings.segment_voxels + 1);
     settings.cells_x = cells(x);
     settings.cells_y = cells(y);
     settings.cells_z = cells(z);

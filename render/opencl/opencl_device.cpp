@@ -160,7 +160,7 @@ cl::Event OpenClDevice::queue_cast(const Launch& launch, const cl::Buffer& pixel
         kernel.pass(cl_int{0});
     } else {
         for (int slot = 0; slot < variant.layer_slots; ++slot) volume_in_slot(launch, slot).pass_layer(kernel);
-        if (launch.program == PROGRAM_DVR_CACHED) volume_in_slot(launch, 0).pass_gradients(kernel);
+        if (READS_GRADIENT_CACHE(launch.program)) volume_in_slot(launch, 0).pass_gradients(kernel);
     }
     if (launch.program < FIRST_PASS && frame.keep_samples != 0) {
         means_.reserve(context_, sizeof(cl_float4) * frame.width * frame.height, "the pixels' means");

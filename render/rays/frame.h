@@ -14,15 +14,27 @@
 #define PROGRAM_DVR 1
 #define PROGRAM_DVR_SHADED 2
 #define PROGRAM_DVR_CACHED 3
-#define PROGRAM_EXTREME 4
-#define PROGRAM_AVERAGE 5
-#define PROGRAM_ISO 6
-#define PROGRAM_GENERAL 7
-#define PROGRAM_SLICE 8
+#define PROGRAM_LIT_CACHED 4  // These two are dvr with a light volume.
+#define PROGRAM_LIT 5
+#define PROGRAM_EXTREME 6
+#define PROGRAM_AVERAGE 7
+#define PROGRAM_ISO 8
+#define PROGRAM_GENERAL 9
+#define PROGRAM_FULL 10  // The general one, with tricubic filtering, shells and the light volume too.
+#define PROGRAM_SLICE 11
 // From here on they are passes: see passes.h.
-#define FIRST_PASS 9
-#define PROGRAM_CLEAR_FILM 9
-#define PROGRAM_COUNT 10
+#define FIRST_PASS 12
+#define PROGRAM_LIGHT_MEASURE FIRST_PASS
+#define PROGRAM_LIGHT_SHRINK (FIRST_PASS + 1)
+#define PROGRAM_LIGHT_CAST (FIRST_PASS + 2)
+#define PROGRAM_LIGHT_PACK (FIRST_PASS + 3)
+#define PROGRAM_DENOISE_GATHER (FIRST_PASS + 4)
+#define PROGRAM_DENOISE_MEASURE (FIRST_PASS + 5)
+#define PROGRAM_DENOISE_FILTER (FIRST_PASS + 6)
+#define PROGRAM_CLEAR_FILM (FIRST_PASS + 7)
+#define PROGRAM_COUNT (FIRST_PASS + 8)
+
+#define READS_GRADIENT_CACHE(program) ((program) == PROGRAM_DVR_CACHED || (program) == PROGRAM_LIT_CACHED)
 
 // Buffers that the ray code lays out for itself. OpenGL promises room for no more.
 #define STORE_TREE 0    // Over the spheres.
@@ -51,6 +63,8 @@
 #define CELL_VOXELS 4
 // That holds up to 7. A whole number would put the samples at the same place in every voxel, which biases noisy data.
 #define SEGMENT_VOXELS 6.618f
+// The tricubic filter reaches a voxel further each way.
+#define CUBIC_SEGMENT_VOXELS 4.618f
 
 // Larger than any length or value, and still finite, since OpenCL leaves min() and max() of infinities undefined.
 #define FAR_AWAY 3.0e38f
@@ -109,7 +123,31 @@ STRUCT(LayerFrame) {
     float window_bias;
     int slice_flags;   // Of SLICE_*.
     float slice_rise;  // 1, or -1 if the largest value in the data is the smallest here.
+
+    vec4 shell_look;  // Colour and opacity.
+
+    int shell;
+    int cubic;
+    float segment_voxels;
+    int filter_padding;
 };
+
+/// The cached light of dvr mode: see light_volume.h.
+STRUCT(LightFrame) {
+    vec4 scale;  // From layer 0's voxel space to cells, and then a cell's length in scene units.
+    vec4 bias;   // Then how far occlusion reaches, in cells.
+    vec4 cells;  // Then how many levels the opacity has.
+
+    vec4 towards;        // The light's direction, and then the tangent of half the angle that it fills.
+    vec4 voxel_towards;  // That direction in layer 0's voxel space, with the smallest spacing as the unit.
+
+    int shadows;
+    int occlusion;
+    int first_opacity;  // Words of STORE_GRIDS.
+    int first_raw;
+};
+
+#define PASS_VALUES 8
 
 STRUCT(Frame) {
     // The columns of the inverse view matrix. A distant camera is moved up to the scene, to keep precision.
@@ -154,6 +192,9 @@ STRUCT(Frame) {
     int slab_mode;        // MODE_MIP, MODE_MINIP or MODE_AVERAGE.
     float slab_reach;     // Half a slice's thickness.
     float outline_width;  // Of labels, in pixels.
+
+    LightFrame light;
+    vec4 pass_values[PASS_VALUES];  // What a pass is told: each says what they mean to it.
 
     vec4 clip[MOST_CLIP_PLANES];  // A point p is kept where dot(xyz, p) <= w.
     LayerFrame layers[MOST_LAYERS];

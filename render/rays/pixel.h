@@ -1,7 +1,7 @@
 // One pixel, from the camera to its colour.
 
 FN int program_mode(RESOURCES) {
-    if (PROGRAM == PROGRAM_GENERAL) return FRAME.mode;
+    if (PROGRAM >= PROGRAM_GENERAL) return FRAME.mode;
     if (PROGRAM == PROGRAM_EXTREME) return MODE_MIP;
     if (PROGRAM == PROGRAM_AVERAGE) return MODE_AVERAGE;
     return PROGRAM == PROGRAM_ISO ? MODE_ISO : MODE_DVR;
@@ -24,12 +24,12 @@ FN vec4 ray_colour(RESOURCES, Ray ray) {
     const Span span = unclipped_span(resources, ray, hit.depth);
     const int mode = program_mode(resources);
     if (mode == MODE_DVR) {
-        if (PROGRAM == PROGRAM_GENERAL) return over_hit(resources, march_layers(resources, ray, span), hit, true);
+        if (PROGRAM >= PROGRAM_GENERAL) return over_hit(resources, march_layers(resources, ray, span), hit, true);
         return over_hit(resources, march_layer(resources, layer_track(resources, 0, ray, span)), hit, true);
     }
 
     Gathered projected = nothing_gathered();
-    const int layer_count = PROGRAM == PROGRAM_GENERAL ? FRAME.layer_count : 1;
+    const int layer_count = PROGRAM >= PROGRAM_GENERAL ? FRAME.layer_count : 1;
     for (int layer = 0; layer < layer_count; ++layer) {
         const Track track = layer_track(resources, layer, ray, span);
         if (!(track.segments > 0.0f)) continue;

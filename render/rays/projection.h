@@ -1,6 +1,6 @@
 // The largest, smallest or mean value on a ray.
 
-FN bool has_kind(RESOURCES, int layer, int kind) { return PROGRAM == PROGRAM_GENERAL && LAYER.kind == kind; }
+FN bool has_kind(RESOURCES, int layer, int kind) { return PROGRAM >= PROGRAM_GENERAL && LAYER.kind == kind; }
 
 /// The furthest that a ray has risen through the transfer function: upwards for mip, downwards for minip.
 STRUCT(Extreme) {

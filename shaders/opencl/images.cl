@@ -30,7 +30,7 @@ SAMPLING_FN float texel_at(RESOURCES, int layer, int x, int y, int z) {
 }
 
 FN vec3 cached_gradient_at(RESOURCES, vec3 position) {
-#if PROGRAM == PROGRAM_DVR_CACHED
+#if READS_GRADIENT_CACHE(PROGRAM)
     count_fetch(bindings);
     return read_imagef(gradients, filtered, (float4)(position, 0.0f)).xyz - 128.0f / 255.0f;
 #else

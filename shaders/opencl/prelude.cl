@@ -48,7 +48,7 @@
 #define VOLUME_ARGUMENTS no_volume
 #undef OF_LAYER
 #define OF_LAYER(read, name, place) 0
-#elif PROGRAM == PROGRAM_DVR_CACHED
+#elif READS_GRADIENT_CACHE(PROGRAM)
 #define VOLUME_PARAMETERS EACH_LAYER(LAYER_PARAMETERS), __read_only image3d_t gradients
 #define VOLUME_ARGUMENTS EACH_LAYER(LAYER_ARGUMENTS), gradients
 #else
