@@ -22,6 +22,7 @@ struct OpenOptions {
     std::optional<RawLayout> raw;
     std::optional<glm::dvec3> spacing;  ///< Replaces the file's voxel size.
     std::optional<std::string> series;
+    std::optional<Box> cover;  ///< A crystal's map is repeated, by its cell and symmetry, to fill this box.
 
     bool operator==(const OpenOptions&) const = default;
 };

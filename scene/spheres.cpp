@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "scene/atoms.h"
+
 namespace raylume {
 namespace {
 
@@ -31,21 +33,28 @@ Sphere RandomSpheres::at(std::int64_t index) const {
 }
 
 std::int64_t sphere_count(const SphereGroup& group) {
+    if (const auto* atoms = std::get_if<Atoms>(&group)) return atoms->source->shown(*atoms)->count();
     const auto* random = std::get_if<RandomSpheres>(&group);
     return random != nullptr ? random->count : std::ssize(std::get<std::vector<Sphere>>(group));
 }
 
 Sphere sphere_at(const SphereGroup& group, std::int64_t index) {
+    if (const auto* atoms = std::get_if<Atoms>(&group)) return atoms->source->shown(*atoms)->at(index);
     const auto* random = std::get_if<RandomSpheres>(&group);
     return random != nullptr ? random->at(index)
                              : std::get<std::vector<Sphere>>(group)[static_cast<std::size_t>(index)];
 }
 
 ShownSpheres shown_spheres(const SphereGroup& group) {
+    if (const auto* atoms = std::get_if<Atoms>(&group)) {
+        const std::shared_ptr<const ShownAtoms> shown = atoms->source->shown(*atoms);
+        return {shown->count(), [shown](std::int64_t index) { return shown->at(index); }};
+    }
     return {sphere_count(group), [&group](std::int64_t index) { return sphere_at(group, index); }};
 }
 
 Box bounds(const SphereGroup& group) {
+    if (const auto* atoms = std::get_if<Atoms>(&group)) return first_frame_bounds(*atoms);
     Box box;
     if (const auto* random = std::get_if<RandomSpheres>(&group)) {
         const glm::dvec3 corner(random_reach + random->greatest_radius);

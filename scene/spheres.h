@@ -97,10 +97,11 @@ ShownSpheres shown_spheres(const SphereGroup& group);
 /// The most spheres in one scene: every ray tests every sphere.
 inline constexpr std::int64_t most_spheres = 1'000'000;
 
+/// For atoms these cost what shown_spheres() does.
 std::int64_t sphere_count(const SphereGroup& group);
 Sphere sphere_at(const SphereGroup& group, std::int64_t index);
 
-/// A box that holds every sphere whole.
+/// A box that holds every sphere whole. For atoms it is that of the first frame, which later ones may leave.
 Box bounds(const SphereGroup& group);
 
 }  // namespace raylume

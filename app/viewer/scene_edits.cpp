@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scene/atoms.h"
+
 namespace raylume::viewer {
 namespace {
 
@@ -18,7 +20,12 @@ std::string short_name(const std::filesystem::path& path) {
 
 std::int64_t sphere_count(const Scene& scene) {
     std::int64_t count = 0;
-    for (const SphereGroup& group : scene.spheres) count += raylume::sphere_count(group);
+    for (const SphereGroup& group : scene.spheres) {
+        // The window's thread must not wait for a frame of atoms to be read.
+        const auto* atoms = std::get_if<Atoms>(&group);
+        const auto shown = atoms != nullptr ? atoms->source->shown_if_ready(*atoms) : nullptr;
+        count += shown ? shown->count() : atoms != nullptr ? atoms->source->info().count : raylume::sphere_count(group);
+    }
     return count;
 }
 

@@ -1,0 +1,179 @@
+#include "scene/atoms.h"
+
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <chrono>
+#include <deque>
+#include <future>
+#include <mutex>
+#include <utility>
+
+#include "scene/atom_look.h"
+#include "scene/scene.h"
+
+namespace raylume {
+namespace {
+
+constexpr std::size_t kept_frames = 4;
+constexpr std::size_t kept_looks = 4;
+
+/// The last few results of slow work. Each is worked out once, by the first thread that asks.
+template <typename Key, typename Value>
+class Recent {
+public:
+    using Result = std::shared_ptr<const Value>;
+
+    explicit Recent(std::size_t most) : most_(most) {}
+
+    template <typename Work>
+    Result get(const Key& key, const Work& work) {
+        std::promise<Result> promise;
+        std::unique_lock lock(mutex_);
+        if (const auto kept = find(key); kept != entries_.end()) {
+            std::rotate(entries_.begin(), kept, std::next(kept));
+            const std::shared_future<Result> result = entries_.front().second;
+            lock.unlock();
+            return result.get();
+        }
+        entries_.emplace_front(key, promise.get_future());
+        if (entries_.size() > most_) entries_.pop_back();
+        lock.unlock();
+        try {
+            // While it waits for its own tasks, this thread must not take up one that waits for this result.
+            Result result = tbb::this_task_arena::isolate([&] { return std::make_shared<const Value>(work()); });
+            promise.set_value(result);
+            return result;
+        } catch (...) {
+            lock.lock();
+            if (const auto kept = find(key); kept != entries_.end()) entries_.erase(kept);
+            promise.set_exception(std::current_exception());
+            throw;
+        }
+    }
+
+    Result if_ready(const Key& key) {
+        const std::scoped_lock lock(mutex_);
+        const auto kept = find(key);
+        return kept != entries_.end() && is_ready(kept->second) ? kept->second.get() : nullptr;
+    }
+
+    template <typename Future>
+    static bool is_ready(const Future& future) {
+        return future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    }
+
+private:
+    using Entry = std::pair<Key, std::shared_future<Result>>;
+
+    auto find(const Key& key) { return std::ranges::find(entries_, key, &Entry::first); }
+
+    std::size_t most_;
+    std::mutex mutex_;
+    std::deque<Entry> entries_;
+};
+
+/// A kept look must not keep its own source alive.
+Atoms without_source(Atoms look) {
+    look.source.reset();
+    return look;
+}
+
+}  // namespace
+
+Box Cell::bounds() const {
+    Box box{origin, origin};
+    for (int axis = 0; axis < 3; ++axis) {
+        box.low += glm::min(edges[axis], glm::dvec3(0));
+        box.high += glm::max(edges[axis], glm::dvec3(0));
+    }
+    return box;
+}
+
+struct AtomSource::Kept {
+    ReadFrame read;
+    Recent<std::int64_t, AtomFrame> frames{kept_frames};
+    Recent<Atoms, ShownAtoms> looks{kept_looks};
+    std::mutex mutex;
+    std::int64_t last_asked = 0;
+    std::future<void> reading_ahead;  ///< Last, so that it is waited for before the rest goes.
+
+    std::shared_ptr<const AtomFrame> frame(std::int64_t index) {
+        return frames.get(index, [&] { return read(index); });
+    }
+};
+
+AtomSource::AtomSource(AtomInfo known, ReadFrame read)
+    : info_{.format = std::move(known.format), .frames = known.frames, .notes = std::move(known.notes)},
+      first_(std::make_shared<const AtomFrame>(read(0))),
+      kept_(std::make_unique<Kept>()) {
+    kept_->read = std::move(read);
+    info_.count = std::ssize(first_->positions);
+    info_.cell = first_->cell;
+    info_.columns = colour_columns(*first_);
+    for (std::size_t atom = 0; atom < first_->size(); ++atom) {
+        info_.bounds.include(first_->positions[atom]);
+        info_.largest_radius = std::max(info_.largest_radius, first_->radius(atom));
+    }
+}
+
+AtomSource::~AtomSource() = default;
+
+std::shared_ptr<const AtomFrame> AtomSource::frame(std::int64_t index) const {
+    index = std::clamp<std::int64_t>(index, 0, info_.frames - 1);
+    std::shared_ptr<const AtomFrame> frame = index == 0 ? first_ : kept_->frame(index);
+
+    const std::scoped_lock lock(kept_->mutex);
+    const bool playing = index == std::exchange(kept_->last_asked, index) + 1 && index + 1 < info_.frames;
+    std::future<void>& ahead = kept_->reading_ahead;
+    if (playing && (!ahead.valid() || decltype(kept_->frames)::is_ready(ahead))) {
+        // A failure stays in the future: it is met again, and reported, when that frame is asked for.
+        ahead = std::async(std::launch::async, [kept = kept_.get(), index] { kept->frame(index + 1); });
+    }
+    return frame;
+}
+
+std::shared_ptr<const ShownAtoms> AtomSource::shown(const Atoms& look) const {
+    return kept_->looks.get(without_source(look), [&] { return apply_look(frame(look.frame), look, *first_); });
+}
+
+std::shared_ptr<const ShownAtoms> AtomSource::shown_if_ready(const Atoms& look) const {
+    return kept_->looks.if_ready(without_source(look));
+}
+
+Sphere ShownAtoms::at(std::int64_t index) const {
+    const auto place = static_cast<std::size_t>(index);
+    if (place >= atoms.size()) return outline[place - atoms.size()];
+    return {frame->positions[atoms[place]], frame->radius(atoms[place]) * radius_scale, colours[place]};
+}
+
+Box first_frame_bounds(const Atoms& atoms) {
+    const AtomInfo& info = atoms.source->info();
+    const auto grown = [](const Box& box, double margin) { return Box{box.low - margin, box.high + margin}; };
+    Box box = grown(info.bounds, info.largest_radius * atoms.radius_scale);
+    if (atoms.cell && info.cell) box.include(grown(info.cell->bounds(), outline_radius(*info.cell)));
+    return box;
+}
+
+bool has_selection(const Scene& scene) {
+    return std::ranges::any_of(scene.spheres, [](const SphereGroup& group) {
+        const auto* atoms = std::get_if<Atoms>(&group);
+        return atoms != nullptr && atoms->selected != AtomChoice();
+    });
+}
+
+std::vector<glm::dvec3> selected_positions(const Scene& scene) {
+    const bool selecting = has_selection(scene);
+    std::vector<glm::dvec3> positions;
+    for (const SphereGroup& group : scene.spheres) {
+        const auto* atoms = std::get_if<Atoms>(&group);
+        if (atoms == nullptr) continue;
+        const std::shared_ptr<const ShownAtoms> shown = atoms->source->shown(*atoms);
+        for (const std::uint32_t atom : selecting ? shown->selected : shown->atoms) {
+            positions.push_back(shown->frame->positions[atom]);
+        }
+    }
+    return positions;
+}
+
+}  // namespace raylume
