@@ -21,6 +21,7 @@ void Progress::advance(std::uint64_t amount) {
 
 void Progress::throw_if_cancelled() const {
     if (cancelled_) throw Cancelled();
+    if (whole_ != nullptr) whole_->throw_if_cancelled();
 }
 
 Progress::State Progress::state() const {

@@ -14,6 +14,10 @@ public:
         double fraction = 0;
     };
 
+    Progress() = default;
+    /// For a part of the work whose stages are not to be shown. It is cancelled when `whole` is.
+    explicit Progress(const Progress* whole) : whole_(whole) {}
+
     /// Starts a stage of `total` units of work, such as "Reading head.nrrd" in bytes.
     void begin(std::string stage, std::uint64_t total);
 
@@ -25,6 +29,7 @@ public:
     [[nodiscard]] State state() const;
 
 private:
+    const Progress* whole_ = nullptr;
     mutable std::mutex mutex_;
     std::string stage_;
     std::uint64_t total_ = 0;
