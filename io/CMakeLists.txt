@@ -6,6 +6,9 @@ target_link_libraries(raylume_io PUBLIC raylume_scene)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 target_link_libraries(raylume_io PRIVATE PkgConfig::spng nlohmann_json::nlohmann_json)
 
+find_package(tinyexr REQUIRED)
+target_link_libraries(raylume_io PRIVATE tinyexr::tinyexr)
+
 find_package(BZip2 REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libisal libdeflate liblz4 liblzma pugixml)
 target_link_libraries(raylume_io PRIVATE PkgConfig::codecs BZip2::BZip2 TBB::tbb)

@@ -142,6 +142,8 @@ Image Renderer::render(const Scene& scene, int width, int height, const DrawOpti
     return canvas->read();
 }
 
+LinearImage Renderer::linear_picture() const { throw Error("the last picture was not drawn in path mode"); }
+
 void Renderer::load_kernel(const std::filesystem::path& path) {
     try {
         state_->device->load_kernel(read_kernel_file(path));

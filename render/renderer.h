@@ -40,6 +40,10 @@ public:
     /// Draws a picture and copies it to the host.
     Image render(const Scene& scene, int width, int height, const DrawOptions& options = {});
 
+    /// The last picture drawn in path mode, before tone mapping: denoised if the scene says so, times the exposure,
+    /// over the background unless that was transparent. Throws Error if the last picture was of another mode.
+    [[nodiscard]] LinearImage linear_picture() const;
+
     /// Draws with a CUDA module of the user's (cubin, fatbin or PTX) from now on: see docs/kernels.md. Each call reads
     /// the file anew. Throws FileError if it cannot be used, and then what drew before still does.
     void load_kernel(const std::filesystem::path& path);

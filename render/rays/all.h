@@ -9,6 +9,7 @@
 #include "render/rays/dvr_layers.h"
 #include "render/rays/projection.h"
 #include "render/rays/iso.h"
+#include "render/rays/film.h"
 #include "render/rays/pixel.h"
 #include "render/rays/guide.h"
 #include "render/rays/passes.h"

@@ -22,8 +22,9 @@
 #define PROGRAM_GENERAL 9
 #define PROGRAM_FULL 10  // The general one, with tricubic filtering, shells and the light volume too.
 #define PROGRAM_SLICE 11
+#define PROGRAM_DEVELOP 12  // Shows the film of path mode.
 // From here on they are passes: see passes.h.
-#define FIRST_PASS 12
+#define FIRST_PASS 13
 #define PROGRAM_LIGHT_MEASURE FIRST_PASS
 #define PROGRAM_LIGHT_SHRINK (FIRST_PASS + 1)
 #define PROGRAM_LIGHT_CAST (FIRST_PASS + 2)
@@ -31,8 +32,12 @@
 #define PROGRAM_DENOISE_GATHER (FIRST_PASS + 4)
 #define PROGRAM_DENOISE_MEASURE (FIRST_PASS + 5)
 #define PROGRAM_DENOISE_FILTER (FIRST_PASS + 6)
-#define PROGRAM_CLEAR_FILM (FIRST_PASS + 7)
-#define PROGRAM_COUNT (FIRST_PASS + 8)
+#define PROGRAM_PATH (FIRST_PASS + 7)  // One scalar layer, without gradient points, and no spheres.
+#define PROGRAM_PATH_GENERAL (FIRST_PASS + 8)
+#define PROGRAM_MAJORANT_RANGES (FIRST_PASS + 9)
+#define PROGRAM_MAJORANTS (FIRST_PASS + 10)
+#define PROGRAM_MAJORANT_SPREAD (FIRST_PASS + 11)
+#define PROGRAM_COUNT (FIRST_PASS + 12)
 
 #define READS_GRADIENT_CACHE(program) ((program) == PROGRAM_DVR_CACHED || (program) == PROGRAM_LIT_CACHED)
 
@@ -42,6 +47,15 @@
 #define STORE_GRIDS 2   // What is cached of the volumes: bounds on their extinction, or the light in them.
 #define STORE_FILM 3    // What is kept for each pixel.
 #define STORE_COUNT 4
+
+// The planes of STORE_FILM: see film.h.
+#define FILM_LIGHT 0   // Linear radiance before exposure, and alpha: the share of the pixel that hides the background.
+#define FILM_ALBEDO 1  // Linear albedo, and the square of the radiance's luminance.
+#define FILM_SHAPE 2   // The normal, shorter where there is less of a surface, and the depth along the camera's ray.
+#define FILM_DENOISER 3  // The first of the denoiser's own.
+
+#define TONEMAP_AGX 0
+#define TONEMAP_NONE 1
 
 #define MODE_DVR 0
 #define MODE_MIP 1
@@ -130,6 +144,16 @@ STRUCT(LayerFrame) {
     int cubic;
     float segment_voxels;
     int filter_padding;
+
+    int majorant_row;  // In bytes of STORE_GRIDS: from one row of cells to the next, from one slice, and to the first.
+    int majorant_slice;
+    int first_majorant;
+    float top_majorant;  // In halvings of the light per scene unit.
+
+    float anisotropy;
+    float roughness;
+    float gloss;
+    float emission;
 };
 
 /// The cached light of dvr mode: see light_volume.h.
@@ -145,6 +169,39 @@ STRUCT(LightFrame) {
     int occlusion;
     int first_opacity;  // Words of STORE_GRIDS.
     int first_raw;
+};
+
+/// The settings of path mode. Lights, materials and the environment's image are in STORE_LIGHTS.
+STRUCT(PathFrame) {
+    vec4 environment;  // What its image is multiplied by, and then the chance that a shadow ray goes to it.
+    vec4 ambient;      // The mean radiance of the environment and the lights.
+    vec4 ground;       // Its height, whether it shows, and the inverse of the light that falls on it.
+    vec4 turn;         // The cosine and sine of the environment's.
+
+    float aperture;        // The lens's radius over the distance in focus.
+    float focus;           // From view_position.
+    float exposure;        // A factor.
+    float least_majorant;  // As a share of the greatest: 1 turns local majorants off.
+
+    int first_sample;  // A launch adds these to the film.
+    int samples;
+    int seed;
+    int bounces;
+
+    int light_count;
+    int environment_width;  // 0 without an image.
+    int environment_height;
+    int surfaces;
+
+    int first_texel;  // Vectors of STORE_LIGHTS.
+    int first_choice;
+    int first_material;
+    int lamp_count;  // Emissive spheres that shadow rays aim at.
+
+    int tonemap;
+    int shown_plane;
+    int shows_environment;  // Whether camera rays that escape see it. Then the film's light holds it.
+    int path_padding;
 };
 
 #define PASS_VALUES 8
@@ -194,6 +251,7 @@ STRUCT(Frame) {
     float outline_width;  // Of labels, in pixels.
 
     LightFrame light;
+    PathFrame path;
     vec4 pass_values[PASS_VALUES];  // What a pass is told: each says what they mean to it.
 
     vec4 clip[MOST_CLIP_PLANES];  // A point p is kept where dot(xyz, p) <= w.

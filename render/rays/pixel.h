@@ -54,6 +54,7 @@ FN vec4 heat_colour(int fetches) {
 
 /// This sample of the pixel, with each component in [0, 1]. The colour is multiplied by alpha.
 FN vec4 pixel_colour(RESOURCES, int x, int y) {
+    if (PROGRAM == PROGRAM_DEVELOP) return clamp(developed_pixel(resources, x, y), 0.0f, 1.0f);
     vec4 colour = ray_colour(resources, camera_ray(resources, x, y));
     if (COUNTING && FRAME.heat_map != 0) colour = heat_colour(fetches_made(resources));
     return clamp(colour, 0.0f, 1.0f);
