@@ -1,6 +1,7 @@
 #pragma once
 #include <array>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -45,7 +46,13 @@ public:
 /// Spheres in scene space.
 struct SphereArrays {
     std::vector<glm::vec4> shapes;   ///< Centre and squared radius.
-    std::vector<glm::vec4> colours;  ///< Colour over radius.
+    std::vector<glm::vec4> colours;  ///< Colour over radius, and the number of the group.
+
+    /// If set, these are the part from `first` on of so many. The device keeps the others if it has as many already.
+    std::optional<std::size_t> part_of;
+    std::size_t first = 0;
+
+    [[nodiscard]] std::size_t total() const { return part_of.value_or(shapes.size()); }
 };
 
 /// One sample of a band of rows, or a pass over them.
@@ -82,6 +89,10 @@ public:
 
     /// A frame says whether they are read from global memory or, if they fit, from constant memory.
     virtual void set_spheres(const SphereArrays& spheres) = 0;
+
+    /// Writes the order of render/sphere_order.h into a tree's store, and may spoil the rest of it.
+    /// False if the device leaves that to the host.
+    virtual bool order_spheres(DeviceStore& /*tree*/, int /*count*/) { return false; }
 
     /// `bytes` is a multiple of 16, and not 0. Destroy it before the device.
     [[nodiscard]] virtual std::unique_ptr<DeviceStore> make_store(std::size_t bytes);

@@ -94,8 +94,8 @@ struct ShownSpheres {
 /// For atoms this reads the frame and applies the look, so it may take a while and may throw FileError.
 ShownSpheres shown_spheres(const SphereGroup& group);
 
-/// The most spheres in one scene: every ray tests every sphere.
-inline constexpr std::int64_t most_spheres = 1'000'000;
+/// The most spheres in one scene: the words of their tree are counted in 31 bits.
+inline constexpr std::int64_t most_spheres = 250'000'000;
 
 /// For atoms these cost what shown_spheres() does.
 std::int64_t sphere_count(const SphereGroup& group);

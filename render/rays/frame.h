@@ -254,6 +254,23 @@ STRUCT(Frame) {
     PathFrame path;
     vec4 pass_values[PASS_VALUES];  // What a pass is told: each says what they mean to it.
 
+    int spheres_in_tiles;  // Each tile culls them, and keeps the rest in shared memory.
+    int spheres_in_film;   // Passes have left each pixel's nearest in STORE_FILM: see sphere_film.h.
+    int film_top;          // The row of the picture that is row 0 of those passes.
+    int film_margin;       // How many pixels they add on each side, for the filter.
+
+    int tree_leaves;  // 0 without a tree. See sphere_tree.h.
+    int leaf_spheres;
+    int fuller_leaves;
+    int fitted_level;  // The first node of the level that a pass fits.
+
+    vec4 sphere_light;  // Towards the light, and the tangent of half the angle that it fills.
+
+    int sphere_shadows;
+    float sphere_reach;  // Of ambient occlusion. 0 without.
+    int sphere_sample;   // The number of this sample.
+    int film_marks;      // Where in STORE_FILM the hits wait for their light. 0 if they get none.
+
     vec4 clip[MOST_CLIP_PLANES];  // A point p is kept where dot(xyz, p) <= w.
     LayerFrame layers[MOST_LAYERS];
 };

@@ -211,7 +211,7 @@ TEST_F(SceneFile, NamesTheKeyOfAWrongValue) {
         {R"("spheres": [{"list": [[0, 0, 0, -1, 1, 1, 1]]}])", "'spheres[0].list[0][3]' must be above 0"},
         {R"("spheres": [{"random": 2.5}])", "'spheres[0].random'"},
         {R"("spheres": [{"random": 1, "radius": [3, 2]}])", "'spheres[0].radius'"},
-        {R"("spheres": [{"random": 600000}, {"random": 600000}])", "the limit is 1000000"},
+        {R"("spheres": [{"random": 150000000}, {"random": 150000000}])", "the limit is 250000000"},
         {R"("volumes": {})", "'volumes' must be a list"},
         {R"("volumes": [{}])", "'volumes[0].path' is missing"},
         {R"("volumes": [{"path": "gone.nrrd"}])", "gone.nrrd"},
