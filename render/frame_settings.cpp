@@ -178,6 +178,7 @@ SphereArrays sphere_arrays(const Scene& scene, const SceneSpace& space) {
     const std::vector<ClipPlane> planes = cutting_planes(scene);
     SphereArrays arrays;
     for (const SphereGroup& group : scene.spheres) {
+        const auto number = &group - scene.spheres.data();
         const ShownSpheres shown = shown_spheres(group);
         for (std::int64_t i = 0; i < shown.count; ++i) {
             const Sphere sphere = shown.at(i);
@@ -187,7 +188,7 @@ SphereArrays sphere_arrays(const Scene& scene, const SceneSpace& space) {
             if (std::ranges::any_of(planes, removes)) continue;
             const double radius = sphere.radius / space.radius;
             arrays.shapes.emplace_back(space.point(sphere.centre), radius * radius);
-            arrays.colours.emplace_back(sphere.colour / radius, 0);
+            arrays.colours.emplace_back(sphere.colour / radius, number);
         }
     }
     return arrays;

@@ -1,6 +1,9 @@
 // The ray code, in order. It follows frame.h and a back end's prelude: see README.md.
 // clang-format off
 #include "render/rays/geometry.h"
+#include "render/rays/sphere_hit.h"
+#include "render/rays/sphere_tree.h"
+#include "render/rays/spheres.h"
 #include "render/rays/steps.h"
 #include "render/rays/shading.h"
 #include "render/rays/transfer.h"

@@ -37,7 +37,15 @@
 #define PROGRAM_MAJORANT_RANGES (FIRST_PASS + 9)
 #define PROGRAM_MAJORANTS (FIRST_PASS + 10)
 #define PROGRAM_MAJORANT_SPREAD (FIRST_PASS + 11)
-#define PROGRAM_COUNT (FIRST_PASS + 12)
+#define PROGRAM_FIT_TREE (FIRST_PASS + 12)
+#define PROGRAM_FIND_SPHERES (FIRST_PASS + 13)
+#define PROGRAM_LIGHT_SPHERES (FIRST_PASS + 14)
+#define PROGRAM_SHADE_SPHERES (FIRST_PASS + 15)
+#define PROGRAM_COUNT (FIRST_PASS + 16)
+
+// The programs whose threads may work together on a tile: see sphere_tiles.h.
+#define STAGES_SPHERES(program) ((program) == PROGRAM_SPHERES || (program) == PROGRAM_FIND_SPHERES)
+#define TILE_SLOTS 512
 
 #define READS_GRADIENT_CACHE(program) ((program) == PROGRAM_DVR_CACHED || (program) == PROGRAM_LIT_CACHED)
 

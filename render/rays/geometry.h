@@ -1,4 +1,4 @@
-// Camera rays, and where they meet spheres, clip planes and volumes.
+// Camera rays, and where they meet clip planes and volumes.
 
 STRUCT(Ray) {
     vec3 origin;
@@ -34,52 +34,6 @@ FN Ray camera_ray(RESOURCES, int x, int y) {
     ray.direction = across * FRAME.direction_spread - xyz(FRAME.view_backward);
     ray.direction *= inversesqrt(dot(ray.direction, ray.direction));
     return ray;
-}
-
-STRUCT(SphereHit) {
-    float depth;
-    float half_chord;
-    int index;
-};
-
-/// `sphere` holds the centre and the squared radius.
-FN SphereHit nearer_sphere(SphereHit nearest, Ray ray, vec4 sphere, int index) {
-    // Measured from the ray's closest approach: b * b - c cancels for small spheres far away.
-    const vec3 to_centre = xyz(sphere) - ray.origin;
-    const float along = dot(to_centre, ray.direction);
-    const vec3 aside = to_centre - ray.direction * along;
-    const float inside = sphere.w - dot(aside, aside);
-    if (inside > 0.0f) {
-        const float half_chord = sqrt(inside);
-        const float depth = along > half_chord ? along - half_chord : along + half_chord;
-        if (depth > 0.0f && depth < nearest.depth) {
-            nearest.depth = depth;
-            nearest.half_chord = half_chord;
-            nearest.index = index;
-        }
-    }
-    return nearest;
-}
-
-FN Hit trace_spheres(RESOURCES, Ray ray) {
-    SphereHit nearest;
-    nearest.depth = FAR_AWAY;
-    nearest.half_chord = 0.0f;
-    nearest.index = -1;
-    if (FRAME.spheres_in_constant != 0) {
-        for (int i = 0; i < FRAME.sphere_count; ++i) {
-            nearest = nearer_sphere(nearest, ray, constant_sphere(resources, i), i);
-        }
-    } else {
-        for (int i = 0; i < FRAME.sphere_count; ++i) {
-            nearest = nearer_sphere(nearest, ray, global_sphere(resources, i), i);
-        }
-    }
-    Hit hit;
-    hit.depth = nearest.depth;
-    hit.colour = xyz(FRAME.background);
-    if (nearest.index >= 0) hit.colour = xyz(sphere_colour(resources, nearest.index)) * nearest.half_chord;
-    return hit;
 }
 
 /// Keeps the part of `span` where rate * t <= room.
