@@ -41,7 +41,8 @@
 #define PROGRAM_FIND_SPHERES (FIRST_PASS + 13)
 #define PROGRAM_LIGHT_SPHERES (FIRST_PASS + 14)
 #define PROGRAM_SHADE_SPHERES (FIRST_PASS + 15)
-#define PROGRAM_COUNT (FIRST_PASS + 16)
+#define PROGRAM_LIGHT_SWEEP (FIRST_PASS + 16)
+#define PROGRAM_COUNT (FIRST_PASS + 17)
 
 // The programs whose threads may work together on a tile: see sphere_tiles.h.
 #define STAGES_SPHERES(program) ((program) == PROGRAM_SPHERES || (program) == PROGRAM_FIND_SPHERES)
@@ -168,15 +169,16 @@ STRUCT(LayerFrame) {
 STRUCT(LightFrame) {
     vec4 scale;  // From layer 0's voxel space to cells, and then a cell's length in scene units.
     vec4 bias;   // Then how far occlusion reaches, in cells.
-    vec4 cells;  // Then how many levels the opacity has.
+    vec4 cells;  // All 0 without a light volume.
 
-    vec4 towards;        // The light's direction, and then the tangent of half the angle that it fills.
-    vec4 voxel_towards;  // That direction in layer 0's voxel space, with the smallest spacing as the unit.
+    vec4 towards;         // The light's direction.
+    vec4 voxel_towards;   // That direction as a heading in layer 0: see heading_of.
+    vec4 heading_cosine;  // Its dot product with a heading in layer 0 is the cosine between the ray and the light.
 
     int shadows;
     int occlusion;
-    int first_opacity;  // Words of STORE_GRIDS.
-    int first_raw;
+    int first_swept;  // Words of STORE_GRIDS.
+    int first_gathered;
 };
 
 /// The settings of path mode. Lights, materials and the environment's image are in STORE_LIGHTS.
