@@ -10,8 +10,10 @@
 #include "io/layer_choices.h"
 #include "io/presets/presets.h"
 #include "io/scene_patches.h"
+#include "scene/cut_edits.h"
 #include "scene/default_look.h"
 #include "scene/error.h"
+#include "scene/layer_order.h"
 #include "scene/value_sample.h"
 
 namespace raylume {
@@ -60,7 +62,8 @@ void add_contents(Scene& scene, Scene part, const fs::path& input, std::vector<s
         warnings.push_back(fmt::format("{}: only {} layers can be seen at once, so the rest are hidden", input.string(),
                                        most_visible_layers));
     }
-    std::ranges::move(part.volumes, std::back_inserter(scene.volumes));
+    append_layers(scene, std::move(part.volumes));
+    add_cuts(scene.cuts, part.cuts);
     std::ranges::move(part.spheres, std::back_inserter(scene.spheres));
     std::ranges::move(part.clip, std::back_inserter(scene.clip));
 
@@ -68,6 +71,10 @@ void add_contents(Scene& scene, Scene part, const fs::path& input, std::vector<s
     for (const SphereGroup& group : scene.spheres) spheres += sphere_count(group);
     if (spheres > most_spheres) {
         throw FileError(input, fmt::format("'spheres' come to {}, but the limit is {}", spheres, most_spheres));
+    }
+    if (scene.cuts.lassos.size() > most_lassos) {
+        throw FileError(input,
+                        fmt::format("'lassos' come to {}, but the limit is {}", scene.cuts.lassos.size(), most_lassos));
     }
     if (scene.clip.size() > most_clip_planes) {
         throw FileError(

@@ -8,6 +8,8 @@
 #include "io/builtins.h"
 #include "io/raw_layout.h"
 #include "io/scene_json.h"
+#include "io/scene_parts/cuts.h"
+#include "io/scene_parts/geometry.h"
 #include "scene/default_look.h"
 #include "scene/error.h"
 
@@ -18,37 +20,7 @@ constexpr std::size_t most_sphere_groups = 1 << 16;
 constexpr double shortest_step = 0.001;
 constexpr double longest_step = 1000;
 
-/// Leaves room to square and sum coordinates.
-constexpr double farthest = 1e100;
-
-std::vector<JsonField> list_at(const JsonField& object, std::string_view key, std::size_t most_items) {
-    const std::optional<JsonField> field = object.find(key);
-    return field ? field->list(most_items) : std::vector<JsonField>();
-}
-
 double any_number(const JsonField& field) { return field.number(); }
-
-glm::dvec3 colour_of(std::span<const JsonField> parts) {
-    return {parts[0].number(0, 1), parts[1].number(0, 1), parts[2].number(0, 1)};
-}
-
-glm::dvec3 point_of(std::span<const JsonField> parts) {
-    const auto coordinate = [&](std::size_t axis) { return parts[axis].number(-farthest, farthest); };
-    return {coordinate(0), coordinate(1), coordinate(2)};
-}
-
-glm::dvec3 read_point(const JsonField& field) { return point_of(field.tuple(3, "[x, y, z]")); }
-
-glm::dvec3 read_direction(const JsonField& field) {
-    const glm::dvec3 direction = read_point(field);
-    if (glm::length(direction) == 0) field.expected("a direction");
-    return direction;
-}
-
-double read_length(const JsonField& field) {
-    if (field.positive() > farthest) field.expected(fmt::format("at most {}", farthest));
-    return field.positive();
-}
 
 Mode read_mode(const JsonField& field) {
     if (field.text() == "path") field.fail("is \"path\", but this version has no path tracer");
@@ -198,7 +170,8 @@ Layer open_layer(const JsonField& field, const std::filesystem::path& folder, Op
 
 Layer read_layer(const JsonField& field, const std::filesystem::path& folder, Mode mode, const SceneLoading& loading) {
     field.warn_of_keys_other_than({"path", "raw", "spacing", "series", "channel", "frame", "kind", "visible", "step",
-                                   "shading", "density", "brightness", "iso", "material", "transfer"});
+                                   "transform", "mask", "near_atoms", "shading", "density", "brightness", "iso",
+                                   "material", "transfer"});
     Layer layer = open_layer(field, folder, loading.volumes);
 
     const std::optional<JsonField> transfer = field.find("transfer");
@@ -222,6 +195,12 @@ Layer read_layer(const JsonField& field, const std::filesystem::path& folder, Mo
 }
 
 }  // namespace
+
+Camera read_whole_camera(const JsonField& field) {
+    CameraKeys keys = read_camera_keys(field);
+    keys.position = read_point(field.at("position"));
+    return complete_camera(field, keys, {}, 1);
+}
 
 void check_version(const JsonField& root, std::uint64_t known, std::string_view what) {
     const JsonField field = root.at("version");
@@ -275,7 +254,7 @@ ScenePart read_scene(const std::filesystem::path& path, const SceneLoading& load
 ScenePart read_scene(const JsonFile& file, const SceneLoading& loading) {
     const JsonField root = file.root();
     check_scene_version(root);
-    root.warn_of_keys_other_than({"version", "mode", "background", "camera", "volumes", "spheres", "clip"});
+    root.warn_of_keys_other_than({"version", "mode", "background", "camera", "volumes", "spheres", "clip", "cuts"});
 
     Scene scene;
     read_optional(root, "mode", scene.mode, read_mode);
@@ -298,6 +277,7 @@ ScenePart read_scene(const JsonFile& file, const SceneLoading& loading) {
             root.at("volumes").fail(fmt::format("has more than the limit of {} visible ones", most_visible_layers));
         }
     }
+    read_cuts(root, scene);
     if (camera) scene.camera = complete_camera(*camera, camera_keys, scene, loading.aspect);
     return {std::move(scene), root.find("mode").has_value(), camera.has_value()};
 }

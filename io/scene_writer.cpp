@@ -3,22 +3,12 @@
 #include "io/builtins.h"
 #include "io/raw_layout.h"
 #include "io/scene_json.h"
+#include "io/scene_parts/cuts.h"
+#include "io/scene_parts/geometry.h"
 #include "scene/error.h"
 
 namespace raylume {
 namespace {
-
-Json camera_json(const Camera& camera) {
-    // An `up` along the line of sight would be refused when read; the one that is drawn with stands in for it.
-    const glm::dmat3 axes(camera.inverse_view());
-    const bool usable = glm::length(glm::cross(glm::normalize(camera.up), axes[2])) > 1e-11;
-    Json json{{"position", json_of(camera.position)},
-              {"target", json_of(camera.target)},
-              {"up", json_of(usable ? camera.up : axes[1])}};
-    if (camera.height) json["height"] = *camera.height;
-    if (!camera.height || camera.fov != Camera().fov) json["fov"] = camera.fov;
-    return json;
-}
 
 Json path_json(const std::filesystem::path& data, const std::filesystem::path& scene_file) {
     if (is_builtin(data)) return data.string();
@@ -64,6 +54,18 @@ Json spheres_json(const SphereGroup& group) {
 
 }  // namespace
 
+Json camera_json(const Camera& camera) {
+    // An `up` along the line of sight would be refused when read; the one that is drawn with stands in for it.
+    const glm::dmat3 axes(camera.inverse_view());
+    const bool usable = glm::length(glm::cross(glm::normalize(camera.up), axes[2])) > 1e-11;
+    Json json{{"position", json_of(camera.position)},
+              {"target", json_of(camera.target)},
+              {"up", json_of(usable ? camera.up : axes[1])}};
+    if (camera.height) json["height"] = *camera.height;
+    if (!camera.height || camera.fov != Camera().fov) json["fov"] = camera.fov;
+    return json;
+}
+
 Json transfer_json(const TransferFunction& transfer) {
     Json json{{"unit", transfer.unit},
               {"offset", transfer.offset},
@@ -93,6 +95,7 @@ Json scene_json(const Scene& scene, const std::optional<std::filesystem::path>& 
               {"spheres", Json::array()},
               {"clip", Json::array()}};
     for (const Layer& layer : scene.volumes) json["volumes"].push_back(layer_json(layer, scene_file));
+    write_cuts(scene, json);
     for (const SphereGroup& group : scene.spheres) json["spheres"].push_back(spheres_json(group));
     for (const ClipPlane& plane : scene.clip) {
         json["clip"].push_back({{"point", json_of(plane.point)}, {"normal", json_of(plane.normal)}});

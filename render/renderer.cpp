@@ -6,6 +6,7 @@
 
 #include "render/kernel_file.h"
 #include "render/layer_cache.h"
+#include "scene/erasing/eraser.h"
 #include "scene/error.h"
 
 namespace raylume {
@@ -78,6 +79,7 @@ struct Renderer::State {
     }
 
     std::unique_ptr<Device> device;
+    Eraser eraser;
     LayerCache layers;
     std::optional<SpheresOnDevice> spheres;
 };
@@ -106,7 +108,9 @@ std::unique_ptr<Canvas> Renderer::share_canvas(const WindowSurface& surface) {
     return state_->device->share_canvas(surface);
 }
 
-FrameReport Renderer::draw(const Scene& scene, const DrawOptions& options, Canvas& canvas, Progress& progress) {
+FrameReport Renderer::draw(const Scene& uncut, const DrawOptions& options, Canvas& canvas, Progress& progress) {
+    const std::optional<Scene> erased = state_->eraser.applied_to(uncut, progress);
+    const Scene& scene = erased ? *erased : uncut;
     if (scene.clip.size() > most_clip_planes) {
         throw Error(fmt::format("{} clip planes are more than {}", scene.clip.size(), most_clip_planes));
     }

@@ -35,7 +35,7 @@ public:
 
     /// Returns when the frame is finished. `progress` follows uploads, and cancels between launches.
     /// Throws Error if the scene cannot be drawn here; other scenes still can, unless the device is lost.
-    FrameReport draw(const Scene& scene, const DrawOptions& options, Canvas& canvas, Progress& progress);
+    FrameReport draw(const Scene& uncut, const DrawOptions& options, Canvas& canvas, Progress& progress);
 
     /// Draws a picture and copies it to the host.
     Image render(const Scene& scene, int width, int height, const DrawOptions& options = {});

@@ -1,2 +1,2 @@
-raylume_library(raylume_scene *.cpp)
+raylume_library(raylume_scene *.cpp erasing/*.cpp)
 target_link_libraries(raylume_scene PUBLIC glm::glm fmt::fmt TBB::tbb Threads::Threads)

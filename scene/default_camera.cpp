@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/trigonometric.hpp>
+#include <iterator>
+
+#include "scene/corners.h"
+#include "scene/framing.h"
 
 namespace raylume {
 namespace {
@@ -11,7 +15,8 @@ constexpr std::int64_t most_flat_slices = 8;
 constexpr std::int64_t least_flat_ratio = 8;  // Of width to depth, in voxels.
 constexpr double greatest_slab_ratio = 0.4;   // Of depth to width, in the world.
 constexpr double box_margin = 1.04;
-constexpr double outline_margin = 1.2;     // An outline comes from a sample, and may miss a little.
+constexpr double outline_margin = 1.2;  // An outline comes from a sample, and may miss a little.
+constexpr double visible_margin = 1.08;
 constexpr double closest_approach = 0.55;  // Of the distance that shows the whole box.
 constexpr double turn_degrees = 25;
 constexpr double rise_degrees = 12;
@@ -44,7 +49,10 @@ Camera turned_a_little(Camera camera, double rise = rise_degrees) {
     return camera;
 }
 
-Camera view_of(const VolumeInfo& info) {
+Camera view_of(const Layer& layer) {
+    const VolumeInfo& stored = layer.voxels->info();
+    const VolumeInfo info{
+        .size = stored.size, .index_to_world = index_to_world(layer), .anatomical = stored.anatomical};
     if (const std::optional<int> axis = flat_axis(info)) {
         Camera camera = facing(info, *axis);
         camera.height = 1;
@@ -60,19 +68,20 @@ Camera view_of(const VolumeInfo& info) {
     return axial ? turned_a_little({}, slab_rise_degrees) : turned_a_little(facing(info, 2));
 }
 
-/// The corners of each visible volume, and of a box around each group of spheres.
+/// The corners of each visible volume, and of a box around each group of spheres; or those of the crop box.
 std::vector<glm::dvec3> corners_of(const Scene& scene) {
     std::vector<glm::dvec3> corners;
     const auto add = [&](const Box& box, const glm::dmat4& to_world) {
-        for (unsigned corner = 0; corner < 8 && !box.empty(); ++corner) {
-            const glm::bvec3 upper((corner & 1U) != 0, (corner & 2U) != 0, (corner & 4U) != 0);
-            corners.emplace_back(to_world * glm::dvec4(glm::mix(box.low, box.high, upper), 1));
-        }
+        if (!box.empty()) std::ranges::copy(raylume::corners_of(box, to_world), std::back_inserter(corners));
     };
+    if (const Box cropped = cropped_bounds(scene); cropped != bounds(scene)) {
+        add(cropped, glm::dmat4(1));
+        return corners;
+    }
     for (const Layer& layer : scene.volumes) {
         const VolumeInfo& info = layer.voxels->info();
         const glm::dvec3 size(info.size[0], info.size[1], info.size[2]);
-        if (layer.visible) add({glm::dvec3(-0.5), size - 0.5}, info.index_to_world);
+        if (layer.visible) add({glm::dvec3(-0.5), size - 0.5}, index_to_world(layer));
     }
     for (const SphereGroup& group : scene.spheres) add(bounds(group), glm::dmat4(1));
     return corners;
@@ -99,7 +108,7 @@ Reach reach_of(const Camera& camera, std::span<const glm::dvec3> points, double 
 }  // namespace
 
 Camera filling_the_picture(Camera camera, const Scene& scene, double aspect, std::span<const glm::dvec3> outline) {
-    camera = fitted(camera, bounds(scene), aspect);
+    camera = fitted(camera, cropped_bounds(scene), aspect);
     const Reach whole = reach_of(camera, corners_of(scene), aspect, box_margin);
     if (!(whole.half_height > 0)) return camera;
     if (camera.height) {
@@ -115,6 +124,19 @@ Camera filling_the_picture(Camera camera, const Scene& scene, double aspect, std
     return camera;
 }
 
+Camera framing_outline(const Camera& camera, const Scene& scene, double aspect, std::span<const glm::dvec3> outline) {
+    const Box box = box_around(outline);
+    if (!(box.diagonal() > 0)) return filling_the_picture(camera, scene, aspect, {});
+    Camera framed = fitted(camera, box, aspect);
+    const Reach reach = reach_of(framed, outline, aspect, visible_margin);
+    if (!(reach.half_height > 0)) return framed;
+    if (framed.height) framed.height = 2 * reach.half_height;
+    // An orthographic camera stays clear of what may be shown later.
+    const double distance = framed.height ? bounds(scene).diagonal() : reach.distance;
+    framed.position = framed.target + glm::dvec3(framed.inverse_view()[2]) * distance;
+    return framed;
+}
+
 std::optional<int> flat_axis(const VolumeInfo& info) {
     for (const int axis : {2, 1, 0}) {
         const auto along = [&](int turn) { return info.size.at(static_cast<std::size_t>((axis + turn) % 3)); };
@@ -126,7 +148,7 @@ std::optional<int> flat_axis(const VolumeInfo& info) {
 
 Camera default_camera(const Scene& scene, double aspect, std::span<const glm::dvec3> outline) {
     const auto first = std::ranges::find_if(scene.volumes, &Layer::visible);
-    const Camera view = first == scene.volumes.end() ? turned_a_little({}) : view_of(first->voxels->info());
+    const Camera view = first == scene.volumes.end() ? turned_a_little({}) : view_of(*first);
     return filling_the_picture(view, scene, aspect, outline);
 }
 

@@ -17,4 +17,8 @@ Camera default_camera(const Scene& scene, double aspect, std::span<const glm::dv
 /// fitted(), which leaves room for a view from any side.
 Camera filling_the_picture(Camera camera, const Scene& scene, double aspect, std::span<const glm::dvec3> outline);
 
+/// Keeps the camera's direction and lens, and turns it to the middle of `outline`, which then fills the picture.
+/// With an empty outline it frames all of the scene.
+Camera framing_outline(const Camera& camera, const Scene& scene, double aspect, std::span<const glm::dvec3> outline);
+
 }  // namespace raylume

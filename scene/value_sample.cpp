@@ -194,6 +194,7 @@ ValueSample sample_edges(const Layer& layer, Progress& progress) {
 std::vector<glm::dvec3> sample_outline(const Layer& layer, Progress& progress) {
     const std::vector<VoxelRegion> probes = spread_probes(whole_of(layer), sample_voxels);
     const VolumeInfo& info = layer.voxels->info();
+    const glm::dmat4 to_world = index_to_world(layer);
     const glm::dvec3 middle = (glm::dvec3(info.size[0], info.size[1], info.size[2]) - 1.0) / 2.0;
     const auto shown = [&](double value) { return std::isfinite(value) && layer.transfer.at(value).a > 0; };
     progress.begin("Finding the outline", probes.size());
@@ -208,7 +209,7 @@ std::vector<glm::dvec3> sample_outline(const Layer& layer, Progress& progress) {
         for (const auto end : {first, last}) {
             const glm::dvec3 index(x + (end - values.begin()), y, z);
             const glm::dvec3 outer_corner = index + 0.5 * glm::sign(index - middle);
-            outline.emplace_back(info.index_to_world * glm::dvec4(outer_corner, 1));
+            outline.emplace_back(to_world * glm::dvec4(outer_corner, 1));
         }
     });
     return {outline.begin(), outline.end()};

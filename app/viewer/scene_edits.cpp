@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scene/atoms.h"
+#include "scene/layer_order.h"
 
 namespace raylume::viewer {
 namespace {
@@ -35,7 +36,7 @@ std::size_t visible_layers(const Scene& scene) {
 
 Scene joined(Scene scene, const Scene& more, double aspect) {
     const double size_before = bounds(scene).diagonal();
-    scene.volumes.insert(scene.volumes.end(), more.volumes.begin(), more.volumes.end());
+    append_layers(scene, more.volumes);
     scene.spheres.insert(scene.spheres.end(), more.spheres.begin(), more.spheres.end());
     hide_layers_past_the_limit(scene);
     if (const Box box = bounds(scene); box.diagonal() > 1.1 * size_before) {
@@ -55,7 +56,7 @@ Scene with_respaced_volume(Scene scene, const VoxelSource& old, const Layer& fil
 }
 
 Scene with_replaced_volume(Scene scene, const VoxelSource& old, const std::vector<Layer>& fresh) {
-    std::erase_if(scene.volumes, [&](const Layer& layer) { return layer.voxels.get() == &old; });
+    remove_layers(scene, [&](const Layer& layer) { return layer.voxels.get() == &old; });
     scene.volumes.insert(scene.volumes.end(), fresh.begin(), fresh.end());
     hide_layers_past_the_limit(scene);
     return scene;

@@ -9,6 +9,7 @@
 #include "app/viewer/panels/preset_row.h"
 #include "app/viewer/panels/transfer_editor.h"
 #include "app/viewer/scene_edits.h"
+#include "scene/layer_order.h"
 
 namespace raylume::viewer {
 namespace {
@@ -87,7 +88,7 @@ private:
                 removed = i;
             ImGui::PopID();
         }
-        if (removed) scene.volumes.erase(scene.volumes.begin() + static_cast<std::ptrdiff_t>(*removed));
+        if (removed) remove_layer(scene, *removed);
     }
 
     void draw_look(Layer& layer, Mode mode) {

@@ -1,0 +1,35 @@
+#pragma once
+#include <memory>
+
+#include "scene/erasing/stencil.h"
+
+namespace raylume {
+
+/// What takes the place of erased voxels.
+struct Filling {
+    double value = 0;     ///< In the data's units. NaN leaves gaps.
+    bool blends = false;  ///< Voxels on a cut's edge lie between this value and their own.
+
+    bool operator==(const Filling& other) const;
+};
+
+/// Another source's voxels, less what a stencil erases. It keeps none of them. Its type is wider than the source's
+/// only if that cannot hold the filling.
+class ErasedVolume final : public VoxelSource {
+public:
+    ErasedVolume(std::shared_ptr<const VoxelSource> whole, Stencil stencil, const Filling& filling);
+
+    [[nodiscard]] const VolumeInfo& info() const override { return info_; }
+    void read(const VoxelRegion& region, std::span<std::byte> out) const override;
+
+    [[nodiscard]] bool is_of(const VoxelSource& whole, const Erasure& erasure, const Filling& filling) const;
+
+private:
+    std::shared_ptr<const VoxelSource> whole_;
+    Stencil stencil_;
+    Filling filling_;
+    VolumeInfo info_;
+    double stored_filling_;
+};
+
+}  // namespace raylume
