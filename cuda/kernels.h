@@ -49,6 +49,10 @@ void write_constant_spheres(const float4* shapes, int count, cudaStream_t stream
 void launch_cast(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
                  cudaStream_t stream);
 
+/// Each launches the program if it is of its family, and says whether it was.
+bool launch_full(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
+                 cudaStream_t stream);
+
 void launch_cell_ranges(const rays::Frame& frame, const Bindings& bindings, RangeView out, cudaStream_t stream);
 void launch_widen_ranges(const rays::Frame& frame, const Bindings& bindings, RangeView out, cudaStream_t stream);
 void launch_classify(const rays::Frame& frame, const Bindings& bindings, std::uint8_t* out, cudaStream_t stream);

@@ -9,6 +9,7 @@
 #include "io/raw_layout.h"
 #include "io/scene_json.h"
 #include "io/scene_parts/cuts.h"
+#include "io/scene_parts/filtering.h"
 #include "io/scene_parts/geometry.h"
 #include "scene/default_look.h"
 #include "scene/error.h"
@@ -169,9 +170,9 @@ Layer open_layer(const JsonField& field, const std::filesystem::path& folder, Op
 }
 
 Layer read_layer(const JsonField& field, const std::filesystem::path& folder, Mode mode, const SceneLoading& loading) {
-    field.warn_of_keys_other_than({"path", "raw", "spacing", "series", "channel", "frame", "kind", "visible", "step",
-                                   "transform", "mask", "near_atoms", "shading", "density", "brightness", "iso",
-                                   "material", "transfer"});
+    field.warn_of_keys_other_than({"path",       "raw",  "spacing",   "series",   "channel",    "frame",   "kind",
+                                   "visible",    "step", "transform", "mask",     "near_atoms", "shading", "density",
+                                   "brightness", "iso",  "material",  "transfer", "cubic",      "shell"});
     Layer layer = open_layer(field, folder, loading.volumes);
 
     const std::optional<JsonField> transfer = field.find("transfer");
@@ -191,6 +192,7 @@ Layer read_layer(const JsonField& field, const std::filesystem::path& folder, Mo
     read_optional(field, "brightness", layer.brightness, &JsonField::not_negative);
     read_optional(field, "material", layer.material, read_material);
     if (const auto step = field.find("step")) layer.step = step->number(shortest_step, longest_step);
+    read_filtering(field, layer);
     return layer;
 }
 

@@ -4,6 +4,7 @@
 #include "io/raw_layout.h"
 #include "io/scene_json.h"
 #include "io/scene_parts/cuts.h"
+#include "io/scene_parts/filtering.h"
 #include "io/scene_parts/geometry.h"
 #include "scene/error.h"
 
@@ -36,6 +37,7 @@ Json layer_json(const Layer& layer, const std::optional<std::filesystem::path>& 
                  {"iso", layer.iso},
                  {"material", material_json(layer.material)},
                  {"transfer", transfer_json(layer.transfer)}});
+    write_filtering(layer, json);
     return json;
 }
 

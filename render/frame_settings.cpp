@@ -103,6 +103,7 @@ rays::LayerFrame layer_settings(const Layer& layer, Mode mode, const SceneSpace&
     settings.shininess = narrowed(layer.material.shininess);
     settings.shading = layer.shading ? 1 : 0;
     settings.brightness = narrowed(layer.brightness);
+    if (layer.shell) settings.shell_look = glm::dvec4(layer.shell->colour, layer.shell->opacity);
     settings.iso = narrowed((layer.iso - meaning.offset) / meaning.scale);
 
     const double extinction = layer.density * tables.peak / layer.transfer.unit;

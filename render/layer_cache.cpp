@@ -57,6 +57,11 @@ int single_layer_program(const Layer& layer, Mode mode) {
     return PROGRAM_ISO;
 }
 
+bool needs_full_program(const rays::Frame& frame) {
+    return std::any_of(frame.layers, frame.layers + frame.layer_count,
+                       [](const rays::LayerFrame& layer) { return layer.cubic != 0 || layer.shell != 0; });
+}
+
 }  // namespace
 
 std::uint64_t LayerCache::Entry::voxel_bytes() const {
@@ -112,12 +117,15 @@ LayerCache::Entry& LayerCache::upload(const Layer& layer, std::optional<std::uin
 }
 
 rays::LayerFrame LayerCache::refresh(Entry& entry, const Layer& layer, Mode mode, const SceneSpace& space) {
+    const bool shell = layer.shell && (mode == Mode::dvr || mode == Mode::path);
+    if (shell) mode = Mode::iso;
     const bool stale = entry.mode != mode || entry.layer != layer;
     if (stale) {
         entry.mode.reset();
         entry.tables = make_transfer_tables(layer.transfer, entry.meaning, mode);
     }
-    const rays::LayerFrame settings = layer_settings(layer, mode, space, entry.format, entry.meaning, entry.tables);
+    rays::LayerFrame settings = layer_settings(layer, mode, space, entry.format, entry.meaning, entry.tables);
+    settings.shell = shell ? 1 : 0;
     if (stale) {
         rays::Frame frame{};
         frame.mode = static_cast<int>(mode);
@@ -170,6 +178,7 @@ void LayerCache::prepare(const Scene& scene, const SceneSpace& space, std::optio
         launch.program = PROGRAM_SPHERES;
     } else {
         launch.program = matches.size() > 1 ? PROGRAM_GENERAL : single_layer_program(entry->layer, scene.mode);
+        if (needs_full_program(launch.frame)) launch.program = PROGRAM_FULL;
         if (launch.program == PROGRAM_DVR_SHADED && use_gradients(*entry, launch.frame, budget)) {
             launch.program = PROGRAM_DVR_CACHED;
         }

@@ -29,7 +29,8 @@ double worst_pixel(const rays::Frame& frame) {
         const glm::dmat3 to_voxel(layer.to_voxel_x, layer.to_voxel_y, layer.to_voxel_z);
         const double diagonal = glm::length(glm::dvec3(layer.size) * glm::inverse(to_voxel));
         const double steps = std::min(diagonal / layer.asked_step, 1024.0 * layer.size.w) + layer.size.w;
-        fetches += steps * (layer.shading != 0 ? 8 : 2) * (layer.kind == KIND_LABELS ? 8 : 1);
+        fetches +=
+            steps * (layer.shading != 0 ? 8 : 2) * (layer.kind == KIND_LABELS ? 8 : 1) * (layer.cubic != 0 ? 8 : 1);
     }
     return fetches;
 }

@@ -11,13 +11,14 @@ namespace {
 constexpr std::uint64_t preset_version = 1;
 
 Preset read_entry(const JsonField& entry) {
-    entry.warn_of_keys_other_than(
-        {"name", "description", "fit", "tint", "shading", "density", "brightness", "iso", "material", "transfer"});
+    entry.warn_of_keys_other_than({"name", "description", "fit", "tint", "shading", "density", "brightness", "iso",
+                                   "material", "transfer", "cubic"});
     Preset preset;
     read_optional(entry, "description", preset.description, &JsonField::text);
     if (const auto fit = entry.find("fit")) preset.fit = static_cast<PresetFit>(fit->choice(preset_fit_names));
     read_optional(entry, "tint", preset.tint, &JsonField::boolean);
     read_optional(entry, "shading", preset.shading, &JsonField::boolean);
+    read_optional(entry, "cubic", preset.cubic, &JsonField::boolean);
     read_optional(entry, "density", preset.density, &JsonField::not_negative);
     read_optional(entry, "brightness", preset.brightness, &JsonField::not_negative);
     read_optional(entry, "material", preset.material, read_material);
@@ -40,6 +41,7 @@ Json entry_json(const Preset& preset) {
     json["density"] = preset.density;
     json["brightness"] = preset.brightness;
     if (preset.shading) json["shading"] = *preset.shading;
+    if (preset.cubic) json["cubic"] = *preset.cubic;
     if (preset.iso) json["iso"] = *preset.iso;
     if (preset.material) json["material"] = material_json(*preset.material);
     json["transfer"] = transfer_json(preset.transfer);

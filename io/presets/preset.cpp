@@ -92,6 +92,7 @@ Layer with_preset(Layer layer, const Preset& preset, Progress& progress) {
     layer.shading = preset.shading.value_or(layer.shading);
     layer.material = preset.material.value_or(layer.material);
     layer.iso = preset.iso.value_or(layer.iso);
+    layer.cubic = preset.cubic.value_or(layer.cubic);
     return layer;
 }
 
@@ -103,7 +104,8 @@ Preset preset_of(const Layer& layer, std::string name) {
                   .brightness = layer.brightness,
                   .shading = layer.shading,
                   .material = layer.material,
-                  .iso = layer.iso};
+                  .iso = layer.iso,
+                  .cubic = layer.cubic};
     if (preset.transfer.points.empty()) preset.transfer.points.emplace_back();  // Just as clear.
     return preset;
 }

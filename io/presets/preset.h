@@ -32,6 +32,7 @@ struct Preset {
     std::optional<bool> shading;
     std::optional<Material> material;
     std::optional<double> iso;  ///< In the data's own values.
+    std::optional<bool> cubic;
 
     bool operator==(const Preset&) const = default;
 };

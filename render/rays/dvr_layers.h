@@ -9,16 +9,16 @@ FN vec4 layer_step(RESOURCES, int layer, bool sharp, vec3 position, vec3 stride,
         look = labels.look;
         label = labels.leader;
     } else if (sharp) {
-        look =
-            classify_across(resources, layer, value_at(resources, layer, position - stride * 0.5f),
-                            value_at(resources, layer, position), value_at(resources, layer, position + stride * 0.5f));
+        look = classify_across(resources, layer, filtered_value(resources, layer, position - stride * 0.5f),
+                               filtered_value(resources, layer, position),
+                               filtered_value(resources, layer, position + stride * 0.5f));
     } else {
-        const float value = value_at(resources, layer, position);
+        const float value = filtered_value(resources, layer, position);
         if (is_visible(resources, layer, value)) look = classify(resources, layer, value);
     }
     if (!(look.w > 0.0f)) return vec4(0.0f, 0.0f, 0.0f, 0.0f);
 
-    vec3 colour = LAYER.kind == KIND_RGB ? colour_at(resources, layer, position) : xyz(look);
+    vec3 colour = LAYER.kind == KIND_RGB ? filtered_colour(resources, layer, position) : xyz(look);
     float extinction = look.w * LAYER.depth_scale;
     if (LAYER.shading != 0 || LAYER.gradient_points > 0) {
         const vec3 gradient = LAYER.kind == KIND_LABELS ? label_gradient(resources, layer, position, label)
@@ -54,13 +54,15 @@ FN Gathered blend_layers(RESOURCES, Gathered gathered, Ray ray, Span span, float
     return gathered;
 }
 
-FN Gathered march_layers(RESOURCES, Ray ray, Span unclipped) {
+/// Adds what lies in `unclipped` behind what has been gathered. Shells are left out.
+FN Gathered march_layers(RESOURCES, Gathered gathered, Ray ray, Span unclipped) {
     Span spans[MOST_LAYERS];
     float segment_lengths[MOST_LAYERS];
     float t = FAR_AWAY;
     float finish = 0.0f;
     for (int layer = 0; layer < FRAME.layer_count; ++layer) {
-        const Track track = layer_track(resources, layer, ray, unclipped);
+        Track track = layer_track(resources, layer, ray, unclipped);
+        if (PROGRAM >= PROGRAM_FULL && LAYER.shell != 0) track.segments = 0.0f;
         spans[layer].enter = track.enter;
         spans[layer].leave = track.segments > 0.0f ? track.enter + track.segments * track.segment_length : 0.0f;
         segment_lengths[layer] = track.segment_length;
@@ -70,7 +72,6 @@ FN Gathered march_layers(RESOURCES, Ray ray, Span unclipped) {
         }
     }
 
-    Gathered gathered = nothing_gathered();
     while (t < finish && gathered.through > FRAME.least_through) {
         // The segment is short enough for every layer here, and no layer begins or ends within it.
         float boundary = finish;

@@ -90,7 +90,7 @@ FN Track layer_track(RESOURCES, int layer, Ray ray, Span span) {
     span = keep_within(span, start.y, pace.y, LAYER.size.y);
     span = keep_within(span, start.z, pace.z, LAYER.size.z);
     Track track;
-    track.segment_length = SEGMENT_VOXELS / largest_of(abs(pace));
+    track.segment_length = (PROGRAM >= PROGRAM_FULL ? LAYER.segment_voxels : SEGMENT_VOXELS) / largest_of(abs(pace));
     track.start = start + pace * span.enter;
     track.pace = pace * track.segment_length;
     // No ray is longer than the volume, whatever rounding says: every march ends.

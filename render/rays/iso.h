@@ -2,7 +2,7 @@
 
 FN float above_level(RESOURCES, int layer, vec3 position) {
     return has_kind(resources, layer, KIND_LABELS) ? sample_labels(resources, layer, position).coverage - 0.5f
-                                                   : value_at(resources, layer, position) - LAYER.iso;
+                                                   : filtered_value(resources, layer, position) - LAYER.iso;
 }
 
 /// False if either is NaN.
@@ -24,16 +24,23 @@ FN float refine_crossing(RESOURCES, int layer, Track track, float from, float to
     return from + (to - from) * at_from / (at_from - at_to);
 }
 
-/// The place on the track, or a negative number.
-FN float first_crossing(RESOURCES, int layer, Track track) {
-    float s = 0.0f;
+STRUCT(Crossing) {
+    float place;  // On the track, or a negative number if there is none.
+    float past;   // Where the search for the next one begins.
+};
+
+/// The first crossing from `s` on.
+FN Crossing next_crossing(RESOURCES, int layer, Track track, float s) {
+    Crossing crossing;
+    crossing.place = -1.0f;
+    crossing.past = track.segments;
     while (true) {
         while (s < track.segments) {
             const int code = guide_near(resources, layer, segment_midpoint(track, s));
             if (code < GUIDE_EMPTY) break;
             s += to_float(code - GUIDE_EMPTY);
         }
-        if (!(s < track.segments)) return -1.0f;
+        if (!(s < track.segments)) return crossing;
         const float share = segment_share(track, s);
         const float steps = steps_for(resources, layer, FAR_AWAY, share * track.segment_length);
         const float stride = share / steps;
@@ -43,7 +50,10 @@ FN float first_crossing(RESOURCES, int layer, Track track) {
             const float place = i == to_int(steps) ? s + share : s + to_float(i) * stride;
             const float after = above_level(resources, layer, along_track(track, place));
             if (crosses(before, after)) {
-                return refine_crossing(resources, layer, track, place - stride, place, before, after);
+                crossing.place =
+                    max(refine_crossing(resources, layer, track, place - stride, place, before, after), 0.0f);
+                crossing.past = place;
+                return crossing;
             }
             before = after;
         }
@@ -51,25 +61,39 @@ FN float first_crossing(RESOURCES, int layer, Track track) {
     }
 }
 
+/// The place on the track, or a negative number.
+FN float first_crossing(RESOURCES, int layer, Track track) {
+    return next_crossing(resources, layer, track, 0.0f).place;
+}
+
+STRUCT(Surface) {
+    vec3 colour;
+    vec3 gradient;
+};
+
+/// For a position where the layer crosses its level.
+FN Surface surface_at(RESOURCES, int layer, vec3 position) {
+    Surface surface;
+    if (has_kind(resources, layer, KIND_LABELS)) {
+        const LabelSample labels = sample_labels(resources, layer, position);
+        surface.colour = xyz(labels.look);
+        surface.gradient = label_gradient(resources, layer, position, labels.leader);
+    } else {
+        surface.colour = has_kind(resources, layer, KIND_RGB) ? filtered_colour(resources, layer, position)
+                                                              : xyz(classify(resources, layer, LAYER.iso));
+        surface.gradient = gradient_at(resources, layer, position);
+    }
+    return surface;
+}
+
 FN Hit nearer_surface(RESOURCES, int layer, Track track, Hit nearest) {
     const float place = first_crossing(resources, layer, track);
     const float depth = track.enter + place * track.segment_length;
     if (place < 0.0f || depth >= nearest.depth) return nearest;
 
-    const vec3 position = along_track(track, place);
-    vec3 colour;
-    vec3 gradient;
-    if (has_kind(resources, layer, KIND_LABELS)) {
-        const LabelSample labels = sample_labels(resources, layer, position);
-        colour = xyz(labels.look);
-        gradient = label_gradient(resources, layer, position, labels.leader);
-    } else {
-        colour = has_kind(resources, layer, KIND_RGB) ? colour_at(resources, layer, position)
-                                                      : xyz(classify(resources, layer, LAYER.iso));
-        gradient = gradient_at(resources, layer, position);
-    }
-    const float k = facing(resources, layer, gradient, heading_of(resources, layer, track));
-    nearest.colour = shaded(resources, layer, colour, k) * LAYER.brightness;
+    const Surface surface = surface_at(resources, layer, along_track(track, place));
+    const float k = facing(resources, layer, surface.gradient, heading_of(resources, layer, track));
+    nearest.colour = shaded(resources, layer, surface.colour, k) * LAYER.brightness;
     nearest.depth = depth;
     return nearest;
 }

@@ -32,8 +32,11 @@ FN LabelSample sample_labels(RESOURCES, int layer, vec3 position) {
     result.coverage = 0.0f;
     result.leader = 0.0f;
     float lead = 0.0f;
-    for (int i = 0; i < 8; ++i) {
-        const vec4 corner = corner_around(position, i);
+    const bool cubic = is_cubic(resources, layer);
+    for (int i = 0; i < (cubic ? 64 : 8); ++i) {
+        const vec3 neighbour = neighbour_around(position, i);
+        const vec4 corner =
+            cubic ? vec4(neighbour, neighbour_weight(position - neighbour).w) : corner_around(position, i);
         const float value = nearest_value(resources, layer, xyz(corner));
         const vec4 look = label_look(resources, layer, value);
         const float weight = look.w * corner.w;
@@ -56,6 +59,15 @@ FN float label_slope(RESOURCES, int layer, vec3 centre, vec3 axis, float label) 
 /// The gradient of one label's mask.
 FN vec3 label_gradient(RESOURCES, int layer, vec3 position, float label) {
     vec3 gradient = vec3(0.0f, 0.0f, 0.0f);
+    if (is_cubic(resources, layer)) {
+        // The weights' gradients add up to zero, so the other voxels say it all, and give exactly 0 inside a label.
+        for (int i = 0; i < 64; ++i) {
+            const vec3 neighbour = neighbour_around(position, i);
+            if (nearest_value(resources, layer, neighbour) == label) continue;
+            gradient -= xyz(neighbour_weight(position - neighbour)) * 2.0f;
+        }
+        return gradient;
+    }
     for (int i = 0; i < 8; ++i) {
         const vec4 corner = corner_around(position, i);
         gradient += vec3(label_slope(resources, layer, xyz(corner), vec3(1.0f, 0.0f, 0.0f), label),

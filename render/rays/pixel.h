@@ -24,7 +24,10 @@ FN vec4 ray_colour(RESOURCES, Ray ray) {
     const Span span = unclipped_span(resources, ray, hit.depth);
     const int mode = program_mode(resources);
     if (mode == MODE_DVR) {
-        if (PROGRAM >= PROGRAM_GENERAL) return over_hit(resources, march_layers(resources, ray, span), hit, true);
+        if (PROGRAM >= PROGRAM_FULL) return over_hit(resources, march_with_shells(resources, ray, span), hit, true);
+        if (PROGRAM == PROGRAM_GENERAL) {
+            return over_hit(resources, march_layers(resources, nothing_gathered(), ray, span), hit, true);
+        }
         return over_hit(resources, march_layer(resources, layer_track(resources, 0, ray, span)), hit, true);
     }
 

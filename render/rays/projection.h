@@ -29,7 +29,7 @@ FN Extreme nothing_risen() {
 FN Extreme try_place(RESOURCES, int layer, Track track, Extreme best, float place) {
     const vec3 position = along_track(track, place);
     const float value = has_kind(resources, layer, KIND_LABELS) ? nearest_value(resources, layer, position)
-                                                                : value_at(resources, layer, position);
+                                                                : filtered_value(resources, layer, position);
     const float rise = value * LAYER.rise_scale + LAYER.rise_bias;
     if (rise > best.rise) {
         best.rise = rise;
@@ -115,7 +115,7 @@ FN vec4 project_extreme(RESOURCES, int layer, Track track) {
         return label_look(resources, layer, nearest_value(resources, layer, position));
     }
     const vec4 look = classify(resources, layer, (best.rise - LAYER.rise_bias) / LAYER.rise_scale);
-    return has_kind(resources, layer, KIND_RGB) ? vec4(colour_at(resources, layer, position), look.w) : look;
+    return has_kind(resources, layer, KIND_RGB) ? vec4(filtered_colour(resources, layer, position), look.w) : look;
 }
 
 FN vec4 project_average(RESOURCES, int layer, Track track) {
@@ -138,8 +138,9 @@ FN vec4 project_average(RESOURCES, int layer, Track track) {
                 const vec4 look = sample_labels(resources, layer, position).look;
                 term = vec4(xyz(look) * look.w, look.w);
             } else {
-                term.w = value_at(resources, layer, position) * LAYER.rise_scale + LAYER.rise_bias;
-                if (has_kind(resources, layer, KIND_RGB)) term = vec4(colour_at(resources, layer, position), term.w);
+                term.w = filtered_value(resources, layer, position) * LAYER.rise_scale + LAYER.rise_bias;
+                if (has_kind(resources, layer, KIND_RGB))
+                    term = vec4(filtered_colour(resources, layer, position), term.w);
             }
             if (abs(term.w) < FAR_AWAY) {  // Not NaN.
                 sum += term * stride;

@@ -1,7 +1,8 @@
 // Lighting from the gradient, with the light at the camera.
 
-/// Central differences, one voxel each way.
+/// Central differences, one voxel each way; or the tricubic spline's own gradient, at their scale.
 FN vec3 gradient_at(RESOURCES, int layer, vec3 position) {
+    if (is_cubic(resources, layer)) return cubic_gradient(resources, layer, position) * LAYER.gradient_scale;
     const vec3 x = vec3(1.0f, 0.0f, 0.0f);
     const vec3 y = vec3(0.0f, 1.0f, 0.0f);
     const vec3 z = vec3(0.0f, 0.0f, 1.0f);
@@ -31,7 +32,7 @@ FN float facing_gap(float slope, float heading, float metric) {
 FN float facing(RESOURCES, int layer, vec3 g, vec3 heading) {
     const float squared = squared_length(resources, layer, g);
     if (squared > LAYER.flat_gradient) return min(abs(dot(g, heading)) * inversesqrt(squared), 1.0f);
-    if (PROGRAM == PROGRAM_DVR_CACHED) return 0.0f;  // It draws no volume that has gaps.
+    if (READS_GRADIENT_CACHE(PROGRAM)) return 0.0f;  // It draws no volume that has gaps.
     const vec4 squares = LAYER.metric_squares;
     return largest_of(vec3(facing_gap(g.x, heading.x, squares.x), facing_gap(g.y, heading.y, squares.y),
                            facing_gap(g.z, heading.z, squares.z)));
