@@ -99,7 +99,7 @@ LaunchReport CudaDevice::cast(const Launch& launch, Canvas& canvas) {
     const auto queue = [&](uchar4* pixels) {
         check(cudaEventRecord(started_.get(), stream), "timing the frame");
         const Target target{pixels, means_.get(), launch.counting ? fetches_.get() : nullptr};
-        if (user_kernel_ && draws) {
+        if (user_kernel_ && draws && launch.program != PROGRAM_SLICE) {
             user_kernel_->launch(frame, bindings, target, stream);
         } else {
             launch_cast(frame, bindings, launch.program, target, stream);

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "scene/error.h"
+#include "scene/slice_view.h"
 
 namespace raylume {
 namespace {
@@ -49,6 +50,16 @@ void choose_channel(Scene& scene, std::int64_t channel) {
         layer->channel = channel;
         if (layer->kind == VolumeKind::rgb) layer->kind = VolumeKind::scalar;
     }
+}
+
+void choose_slice(Scene& scene, const SliceChoice& choice) {
+    const Layer& first = first_layer(scene, "--slice");
+    scene.slices.shown = choice.plane;
+    if (!choice.index) return;
+    const SliceStack stack = slice_stack(scene, choice.plane);
+    const std::string what = fmt::format("{} slice", slice_plane_names.at(static_cast<std::size_t>(choice.plane)));
+    check_index(first, what, *choice.index, stack.count);
+    scene.slices.crosshair = stack.moved_to(crosshair_of(scene), *choice.index);
 }
 
 void apply_preset(Scene& scene, const Preset& preset, Progress& progress) {

@@ -1,5 +1,6 @@
 #pragma once
-// Which layers a choice of channel, frame or preset reaches. Each throws Error if it can reach none.
+// Which layers a choice of channel, frame, slice or preset reaches. Each throws Error if it can reach none.
+#include "io/adjustments.h"
 #include "io/presets/preset.h"
 
 namespace raylume {
@@ -9,6 +10,8 @@ void choose_frame(Scene& scene, std::int64_t frame);
 
 /// Each volume that has several channels shows only this one: in a layer that has it already, or else in its first.
 void choose_channel(Scene& scene, std::int64_t channel);
+
+void choose_slice(Scene& scene, const SliceChoice& choice);
 
 /// Changes the scalar layers, so that a label map over a scan keeps its colours; or all, if none is scalar.
 void apply_preset(Scene& scene, const Preset& preset, Progress& progress);

@@ -64,6 +64,7 @@ void add_contents(Scene& scene, Scene part, const fs::path& input, std::vector<s
     }
     append_layers(scene, std::move(part.volumes));
     add_cuts(scene.cuts, part.cuts);
+    if (scene.slices == Slices()) scene.slices = part.slices;
     std::ranges::move(part.spheres, std::back_inserter(scene.spheres));
     std::ranges::move(part.clip, std::back_inserter(scene.clip));
 
@@ -171,6 +172,7 @@ LoadedScene load_scene(std::span<const fs::path> inputs, const LoadRequest& requ
         add_contents(changed, std::move(part.scene), "--set", loaded.warnings);
         scene = std::move(changed);
     }
+    if (asked.slice) choose_slice(scene, *asked.slice);
     scene.camera = final_camera(whole, asked, std::ranges::none_of(inputs, is_scene_input), loading);
     if (!of_camera.empty()) {
         const ScenePart part = with_settings(scene, of_camera, loading);

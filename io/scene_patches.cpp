@@ -8,6 +8,7 @@
 #include "io/bulk/header_text.h"
 #include "io/scene_json.h"
 #include "io/scene_parts/cuts.h"
+#include "io/scene_parts/slices.h"
 #include "scene/error.h"
 #include "scene/names.h"
 
@@ -88,6 +89,7 @@ ScenePart read_scene_like(const std::filesystem::path& path, std::span<const Lay
         volume.erase("frame");
     }
     drop_cuts_for_another_scan(root, *patched);
+    drop_slice_places(*patched);
     if (old_files.size() != files.size()) {
         throw FileError(path, fmt::format("shows {} data file(s), so --like needs as many inputs, not {}",
                                           old_files.size(), files.size()));

@@ -11,6 +11,7 @@
 #include "io/scene_parts/cuts.h"
 #include "io/scene_parts/filtering.h"
 #include "io/scene_parts/geometry.h"
+#include "io/scene_parts/slices.h"
 #include "scene/default_look.h"
 #include "scene/error.h"
 
@@ -172,7 +173,7 @@ Layer open_layer(const JsonField& field, const std::filesystem::path& folder, Op
 Layer read_layer(const JsonField& field, const std::filesystem::path& folder, Mode mode, const SceneLoading& loading) {
     field.warn_of_keys_other_than({"path",       "raw",  "spacing",   "series",   "channel",    "frame",   "kind",
                                    "visible",    "step", "transform", "mask",     "near_atoms", "shading", "density",
-                                   "brightness", "iso",  "material",  "transfer", "cubic",      "shell"});
+                                   "brightness", "iso",  "material",  "transfer", "slice",      "cubic",   "shell"});
     Layer layer = open_layer(field, folder, loading.volumes);
 
     const std::optional<JsonField> transfer = field.find("transfer");
@@ -256,7 +257,8 @@ ScenePart read_scene(const std::filesystem::path& path, const SceneLoading& load
 ScenePart read_scene(const JsonFile& file, const SceneLoading& loading) {
     const JsonField root = file.root();
     check_scene_version(root);
-    root.warn_of_keys_other_than({"version", "mode", "background", "camera", "volumes", "spheres", "clip", "cuts"});
+    root.warn_of_keys_other_than(
+        {"version", "mode", "background", "camera", "volumes", "spheres", "clip", "cuts", "slices"});
 
     Scene scene;
     read_optional(root, "mode", scene.mode, read_mode);
@@ -280,6 +282,7 @@ ScenePart read_scene(const JsonFile& file, const SceneLoading& loading) {
         }
     }
     read_cuts(root, scene);
+    read_slices(root, scene);
     if (camera) scene.camera = complete_camera(*camera, camera_keys, scene, loading.aspect);
     return {std::move(scene), root.find("mode").has_value(), camera.has_value()};
 }

@@ -6,6 +6,7 @@
 #include "io/scene_parts/cuts.h"
 #include "io/scene_parts/filtering.h"
 #include "io/scene_parts/geometry.h"
+#include "io/scene_parts/slices.h"
 #include "scene/error.h"
 
 namespace raylume {
@@ -98,6 +99,7 @@ Json scene_json(const Scene& scene, const std::optional<std::filesystem::path>& 
               {"clip", Json::array()}};
     for (const Layer& layer : scene.volumes) json["volumes"].push_back(layer_json(layer, scene_file));
     write_cuts(scene, json);
+    write_slices(scene, json);
     for (const SphereGroup& group : scene.spheres) json["spheres"].push_back(spheres_json(group));
     for (const ClipPlane& plane : scene.clip) {
         json["clip"].push_back({{"point", json_of(plane.point)}, {"normal", json_of(plane.normal)}});

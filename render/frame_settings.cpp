@@ -7,6 +7,8 @@
 #include <glm/trigonometric.hpp>
 #include <numbers>
 
+#include "render/slice_settings.h"
+
 namespace raylume {
 namespace {
 
@@ -162,6 +164,7 @@ rays::Frame frame_settings(const Scene& scene, const SceneSpace& space, const Dr
     frame.keep_samples = options.keep_samples || options.first_sample + options.samples > 1 ? 1 : 0;
     frame.least_through = options.end_rays_early ? least_through : -1;
     frame.risk_floor = options.long_steps ? 1e-10F : FAR_AWAY;
+    set_slice_view(frame, scene, space);
     return frame;
 }
 

@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "render/slice_settings.h"
 #include "scene/error.h"
 
 namespace raylume {
@@ -58,7 +59,8 @@ int single_layer_program(const Layer& layer, Mode mode) {
 }
 
 bool needs_full_program(const rays::Frame& frame) {
-    return std::any_of(frame.layers, frame.layers + frame.layer_count,
+    return frame.cut_faces != 0 ||
+           std::any_of(frame.layers, frame.layers + frame.layer_count,
                        [](const rays::LayerFrame& layer) { return layer.cubic != 0 || layer.shell != 0; });
 }
 
@@ -119,6 +121,7 @@ LayerCache::Entry& LayerCache::upload(const Layer& layer, std::optional<std::uin
 rays::LayerFrame LayerCache::refresh(Entry& entry, const Layer& layer, Mode mode, const SceneSpace& space) {
     const bool shell = layer.shell && (mode == Mode::dvr || mode == Mode::path);
     if (shell) mode = Mode::iso;
+    entry.layer.slice = layer.slice;  // No table depends on it.
     const bool stale = entry.mode != mode || entry.layer != layer;
     if (stale) {
         entry.mode.reset();
@@ -170,11 +173,18 @@ void LayerCache::prepare(const Scene& scene, const SceneSpace& space, std::optio
         if (entry == nullptr) entry = &upload(layer, budget, taken, progress);
         taken += entry->voxel_bytes();
         check_budget(layer, taken, budget);
-        launch.frame.layers[launch.frame.layer_count++] = refresh(*entry, layer, scene.mode, space);
+        rays::LayerFrame& settings = launch.frame.layers[launch.frame.layer_count++];
+        // A slice reads only colours from the tables, and leaves them as the 3D view needs them.
+        const bool serves = scene.slices.shown && entry->mode && entry->layer.transfer == layer.transfer;
+        settings = serves ? layer_settings(layer, *entry->mode, space, entry->format, entry->meaning, entry->tables)
+                          : refresh(*entry, layer, scene.mode, space);
+        if (shows_sliced_data(scene)) set_slice_look(settings, layer, scene.slices, entry->meaning);
         launch.volumes.push_back(entry->volume.get());
     }
 
-    if (entry == nullptr) {
+    if (scene.slices.shown) {
+        launch.program = PROGRAM_SLICE;
+    } else if (entry == nullptr) {
         launch.program = PROGRAM_SPHERES;
     } else {
         launch.program = matches.size() > 1 ? PROGRAM_GENERAL : single_layer_program(entry->layer, scene.mode);

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "render/draw_slice.h"
 #include "render/kernel_file.h"
 #include "render/layer_cache.h"
+#include "render/slice_settings.h"
 #include "scene/erasing/eraser.h"
 #include "scene/error.h"
 
@@ -110,8 +112,10 @@ std::unique_ptr<Canvas> Renderer::share_canvas(const WindowSurface& surface) {
 }
 
 FrameReport Renderer::draw(const Scene& uncut, const DrawOptions& options, Canvas& canvas, Progress& progress) {
+    if (leaves_slice_looks_open(uncut)) return draw(with_slice_looks(uncut, progress), options, canvas, progress);
     const std::optional<Scene> erased = state_->eraser.applied_to(uncut, progress);
     const Scene& scene = erased ? *erased : uncut;
+    if (scene.slices.shown) return draw_slice(scene, options, *state_->device, state_->layers, canvas, progress);
     if (scene.clip.size() > most_clip_planes) {
         throw Error(fmt::format("{} clip planes are more than {}", scene.clip.size(), most_clip_planes));
     }

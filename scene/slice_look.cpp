@@ -64,7 +64,11 @@ WindowChoices choose_windows(const Layer& layer, Progress& progress) {
     const ValueSample sample = sample_series(layer, progress);
     WindowChoices choices{.whole = widened(sample.min(), sample.max())};
     if (layer.kind == VolumeKind::rgb) {
-        choices.usual = widened(0, std::max(sample.max(), 1.0));
+        double brightest = 1;
+        for (std::int64_t channel = layer.channel; channel < layer.channel + 3; ++channel) {
+            brightest = std::max(brightest, sample_values(*layer.voxels, channel, 0, progress).max());
+        }
+        choices.usual = {0, brightest};
         return choices;
     }
     choices.ct = info.hounsfield || (sample.entries().size() > 1 && looks_like_ct(sample));

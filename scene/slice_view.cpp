@@ -8,6 +8,7 @@ namespace raylume {
 namespace {
 
 constexpr double frame_margin = 1.06;
+constexpr double most_slices = 1e8;  // To either side of the middle.
 
 /// A slice's upward and backward directions.
 struct Facing {
@@ -39,6 +40,10 @@ glm::dvec3 size_of(const Layer& layer) {
     return {x, y, z};
 }
 
+glm::dvec3 middle_voxel(const Layer& layer) {
+    return index_to_world(layer) * glm::dvec4(glm::floor(size_of(layer) / 2.0), 1);
+}
+
 Box sliced_bounds(const Scene& scene) {
     Box box;
     for (const Layer& layer : scene.volumes) {
@@ -65,8 +70,7 @@ bool is_anatomical(const Scene& scene) {
 glm::dvec3 crosshair_of(const Scene& scene) {
     if (scene.slices.crosshair) return *scene.slices.crosshair;
     const Layer* layer = leading_layer(scene);
-    if (layer == nullptr) return bounds(scene).centre();
-    return index_to_world(*layer) * glm::dvec4(glm::floor(size_of(*layer) / 2.0), 1);
+    return layer != nullptr ? middle_voxel(*layer) : bounds(scene).centre();
 }
 
 glm::dvec3 slice_normal(const Scene& scene, SlicePlane plane) { return facing_of(scene, plane).backward; }
@@ -121,15 +125,22 @@ SliceStack slice_stack(const Scene& scene, SlicePlane plane) {
     if (rates[fastest] < 0) stack.direction = -stack.direction;
 
     // Counted from the middle voxel, so that a tilted plane too starts on one of its slices.
-    const glm::dvec3 size = size_of(*layer);
-    const glm::dvec3 middle = glm::floor(size / 2.0);
-    const glm::dvec3 slices_per_voxel = stack.direction * glm::dmat3(to_world) / stack.spacing;
-    const glm::dvec3 to_first = -middle * slices_per_voxel;
-    const glm::dvec3 to_last = (size - 1.0 - middle) * slices_per_voxel;
-    const double before = std::round(-glm::dot(glm::min(to_first, to_last), glm::dvec3(1)));
-    const double after = std::round(glm::dot(glm::max(to_first, to_last), glm::dvec3(1)));
-    stack.first = glm::dot(glm::dvec3(to_world * glm::dvec4(middle, 1)), stack.direction) - before * stack.spacing;
-    stack.count = static_cast<std::int64_t>(std::min(before + after, 1e9)) + 1;
+    const double middle = glm::dot(middle_voxel(*layer), stack.direction);
+    double before = 0;
+    double after = 0;
+    for (const Layer& other : scene.volumes) {
+        if (!other.visible) continue;
+        const glm::dmat4 placement = index_to_world(other);
+        const double origin = glm::dot(glm::dvec3(placement[3]), stack.direction) - middle;
+        const glm::dvec3 edges = (stack.direction * glm::dmat3(placement)) * (size_of(other) - 1.0);
+        before = std::max(before, -origin - glm::dot(glm::min(edges, 0.0), glm::dvec3(1)));
+        after = std::max(after, origin + glm::dot(glm::max(edges, 0.0), glm::dvec3(1)));
+    }
+    const auto slices_in = [&](double length) {
+        return std::min(std::floor(length / stack.spacing + 0.01), most_slices);
+    };
+    stack.first = middle - slices_in(before) * stack.spacing;
+    stack.count = static_cast<std::int64_t>(slices_in(before) + slices_in(after)) + 1;
     return stack;
 }
 

@@ -32,7 +32,7 @@ Camera shown_camera(const Scene& scene, double aspect);
 /// The point of the plane at a place in the picture of its camera: see projection.h.
 glm::dvec3 point_on_slice(const Camera& slice_camera, const glm::dvec2& place);
 
-/// The slices through the leading layer that are one voxel apart.
+/// The slices through the visible layers that are one of the leading layer's voxels apart.
 struct SliceStack {
     double first = 0;    ///< Where slice 0 lies along `direction`.
     double spacing = 1;  ///< Between slices.

@@ -52,7 +52,7 @@ Variant variant_for(const DeviceInfo& device, const Launch& launch) {
     const std::span layers(launch.frame.layers, launch.volumes.size());
     Variant variant{.program = launch.program, .counting = launch.counting};
     if (layers.size() > 1) variant.layers = device.is_gpu ? MOST_LAYERS : static_cast<int>(layers.size());
-    if ((launch.program == PROGRAM_GENERAL || launch.program == PROGRAM_FULL) && !device.is_gpu) {
+    if ((launch.program >= PROGRAM_GENERAL && launch.program <= PROGRAM_SLICE) && !device.is_gpu) {
         variant.labels = std::ranges::count(layers, KIND_LABELS, &rays::LayerFrame::kind) > 0;
     }
     return variant;

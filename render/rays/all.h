@@ -15,6 +15,7 @@
 #include "render/rays/iso.h"
 #include "render/rays/film.h"
 #include "render/rays/shells.h"
+#include "render/rays/slices.h"
 #include "render/rays/pixel.h"
 #include "render/rays/guide.h"
 #include "render/rays/passes.h"

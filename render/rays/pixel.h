@@ -57,8 +57,15 @@ FN vec4 heat_colour(int fetches) {
 
 /// This sample of the pixel, with each component in [0, 1]. The colour is multiplied by alpha.
 FN vec4 pixel_colour(RESOURCES, int x, int y) {
-    if (PROGRAM == PROGRAM_DEVELOP) return clamp(developed_pixel(resources, x, y), 0.0f, 1.0f);
-    vec4 colour = ray_colour(resources, camera_ray(resources, x, y));
+    const Ray ray = camera_ray(resources, x, y);
+    if (PROGRAM == PROGRAM_SLICE) return clamp(slice_pixel(resources, ray), 0.0f, 1.0f);
+    const bool has_faces = PROGRAM >= PROGRAM_FULL && FRAME.cut_faces != 0;
+    const vec4 face = has_faces ? cut_face(resources, ray) : vec4(0.0f, 0.0f, 0.0f, 0.0f);
+    if (face.w >= 1.0f) return clamp(face, 0.0f, 1.0f);
+
+    vec4 colour = PROGRAM == PROGRAM_DEVELOP ? developed_pixel(resources, x, y) : ray_colour(resources, ray);
+    if (has_faces) colour = laid_over(face, clamp(colour, 0.0f, 1.0f));
+    if (PROGRAM == PROGRAM_DEVELOP) return clamp(colour, 0.0f, 1.0f);
     if (COUNTING && FRAME.heat_map != 0) colour = heat_colour(fetches_made(resources));
     return clamp(colour, 0.0f, 1.0f);
 }
