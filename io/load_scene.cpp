@@ -9,6 +9,8 @@
 #include "io/builtins.h"
 #include "io/layer_choices.h"
 #include "io/presets/presets.h"
+#include "io/scene_parts/animation.h"
+#include "io/scene_parts/annotations.h"
 #include "io/scene_patches.h"
 #include "scene/cut_edits.h"
 #include "scene/default_look.h"
@@ -63,6 +65,7 @@ void add_contents(Scene& scene, Scene part, const fs::path& input, std::vector<s
                                        most_visible_layers));
     }
     append_layers(scene, std::move(part.volumes));
+    add_annotations(scene.annotations, part.annotations);
     add_cuts(scene.cuts, part.cuts);
     if (scene.slices == Slices()) scene.slices = part.slices;
     std::ranges::move(part.spheres, std::back_inserter(scene.spheres));
@@ -91,11 +94,18 @@ std::vector<glm::dvec3> outline_of(const Scene& scene, Progress& progress) {
     return outline;
 }
 
-/// Where inputs disagree on the mode, the background or the camera, the first wins.
-ScenePart read_inputs(std::span<const fs::path> inputs, const LoadRequest& request, SceneLoading loading) {
+/// Where inputs disagree on the mode, the background or the camera, the first wins. `keyed` becomes the first input's
+/// scene, since only its keyframes can count their layers as the whole does.
+ScenePart read_inputs(std::span<const fs::path> inputs, const LoadRequest& request, SceneLoading loading,
+                      Scene& keyed) {
     ScenePart whole;
     for (const fs::path& input : inputs) {
         ScenePart part = read_input(input, request, loading);
+        if (&input == inputs.data() && part.scene.animation != Animation()) {
+            keyed = part.scene;
+        } else if (!part.scene.animation.keyframes.empty()) {
+            loading.warnings.push_back(fmt::format("{}: only the first input's keyframes count", input.string()));
+        }
         if (part.has_mode && !loading.mode) loading.mode = part.scene.mode;
         if (!whole.scene.background) whole.scene.background = part.scene.background;
         // A built-in's camera knows nothing of what is loaded beside it.
@@ -154,7 +164,10 @@ LoadedScene load_scene(std::span<const fs::path> inputs, const LoadRequest& requ
     OpenedVolumes volumes(progress, loaded.warnings);
     const SceneLoading loading{set_mode ? set_mode : request.mode, request.aspect, volumes, progress, loaded.warnings};
 
-    ScenePart whole = asked.like ? read_inputs_like(inputs, request, loading) : read_inputs(inputs, request, loading);
+    Scene keyed;
+    ScenePart whole =
+        asked.like ? read_inputs_like(inputs, request, loading) : read_inputs(inputs, request, loading, keyed);
+    if (asked.like) keyed.animation = whole.scene.animation;
     Scene& scene = whole.scene;
     if (asked.channel) choose_channel(scene, *asked.channel);
     if (asked.frame) choose_frame(scene, *asked.frame);
@@ -163,8 +176,10 @@ LoadedScene load_scene(std::span<const fs::path> inputs, const LoadRequest& requ
     // The camera is fitted to what the other settings leave, and only then takes its own.
     std::vector<SceneSetting> of_camera;
     std::vector<SceneSetting> of_contents;
+    std::vector<SceneSetting> of_animation;
     for (const SceneSetting& setting : asked.settings) {
-        (setting.key.front() == "camera" ? of_camera : of_contents).push_back(setting);
+        const std::string& key = setting.key.front();
+        (key == "camera" ? of_camera : key == "animation" ? of_animation : of_contents).push_back(setting);
     }
     if (!of_contents.empty()) {
         ScenePart part = with_settings(scene, of_contents, loading);
@@ -178,6 +193,8 @@ LoadedScene load_scene(std::span<const fs::path> inputs, const LoadRequest& requ
         const ScenePart part = with_settings(scene, of_camera, loading);
         scene.camera = part.has_camera ? part.scene.camera : default_camera(scene, request.aspect);
     }
+    if (!inputs.empty()) scene.animation = animation_carried(keyed, inputs.front(), scene, loading);
+    if (!of_animation.empty()) scene.animation = with_settings(scene, of_animation, loading).scene.animation;
     loaded.scene = std::move(scene);
 
     if (request.options != OpenOptions() && !inputs.empty() && std::ranges::all_of(inputs, is_scene_input)) {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <spng.h>
 
-#include <cstdlib>
+#include <exception>
 #include <memory>
 
 #include "scene/error.h"
@@ -21,42 +21,64 @@ bool is_opaque(const Image& image) {
     return true;
 }
 
-std::vector<std::uint8_t> without_alpha(const Image& image) {
-    std::vector<std::uint8_t> rgb(image.rgba.size() / 4 * 3);
-    for (std::size_t pixel = 0; pixel < image.rgba.size() / 4; ++pixel) {
-        for (std::size_t part = 0; part < 3; ++part) rgb[pixel * 3 + part] = image.rgba[pixel * 4 + part];
+/// An exception must not pass through the library, so it waits here.
+struct Destination {
+    OutputFile& file;
+    std::exception_ptr failure;
+};
+
+int write_encoded(spng_ctx* /*encoder*/, void* user, void* bytes, std::size_t count) {
+    Destination& destination = *static_cast<Destination*>(user);
+    try {
+        destination.file.write({static_cast<const std::byte*>(bytes), count});
+        return 0;
+    } catch (...) {
+        destination.failure = std::current_exception();
+        return SPNG_IO_ERROR;
     }
-    return rgb;
 }
 
 }  // namespace
 
-void write_png(const Image& image, OutputFile& file) {
+void write_png(const Image& image, OutputFile& file, Progress& progress) {
+    Destination destination{file};
     const auto check = [&](int status) {
+        if (destination.failure) std::rethrow_exception(destination.failure);
         if (status != 0) throw FileError(file.path(), fmt::format("cannot encode the PNG: {}", spng_strerror(status)));
     };
+    const auto width = static_cast<std::size_t>(image.width);
+    const auto height = static_cast<std::size_t>(image.height);
+    if (image.rgba.size() != width * height * 4) check(SPNG_EBUFSIZ);
     const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> encoder(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
     if (!encoder) check(SPNG_EMEM);
 
-    const bool opaque = is_opaque(image);
-    const std::vector<std::uint8_t> rgb = opaque ? without_alpha(image) : std::vector<std::uint8_t>();
-    const std::span<const std::uint8_t> pixels = opaque ? rgb : image.rgba;
+    const std::size_t parts = is_opaque(image) ? 3 : 4;
     spng_ihdr header{};
-    header.width = static_cast<std::uint32_t>(image.width);
-    header.height = static_cast<std::uint32_t>(image.height);
+    header.width = static_cast<std::uint32_t>(width);
+    header.height = static_cast<std::uint32_t>(height);
     header.bit_depth = 8;
-    header.color_type = opaque ? SPNG_COLOR_TYPE_TRUECOLOR : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
-    check(spng_set_option(encoder.get(), SPNG_ENCODE_TO_BUFFER, 1));
+    header.color_type = parts == 3 ? SPNG_COLOR_TYPE_TRUECOLOR : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
+    check(spng_set_png_stream(encoder.get(), write_encoded, &destination));
     check(spng_set_option(encoder.get(), SPNG_IMG_COMPRESSION_LEVEL, compression_level));
     check(spng_set_ihdr(encoder.get(), &header));
-    check(spng_encode_image(encoder.get(), pixels.data(), pixels.size(), SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE));
+    check(spng_encode_image(encoder.get(), nullptr, 0, SPNG_FMT_PNG, SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE));
 
-    std::size_t size = 0;
-    int status = 0;
-    const std::unique_ptr<void, decltype(&std::free)> encoded(spng_get_png_buffer(encoder.get(), &size, &status),
-                                                              std::free);
-    check(status);
-    file.write({static_cast<const std::byte*>(encoded.get()), size});
+    progress.begin(fmt::format("Writing {}", file.path().filename().string()), height);
+    std::vector<std::uint8_t> row(width * parts);
+    for (std::size_t y = 0; y < height; ++y) {
+        for (std::size_t x = 0; x < width; ++x) {
+            for (std::size_t part = 0; part < parts; ++part)
+                row[x * parts + part] = image.rgba[(y * width + x) * 4 + part];
+        }
+        const int status = spng_encode_row(encoder.get(), row.data(), row.size());
+        check(status == SPNG_EOI ? 0 : status);
+        progress.advance(1);
+    }
+}
+
+void write_png(const Image& image, OutputFile& file) {
+    Progress unwatched;
+    write_png(image, file, unwatched);
 }
 
 void save_png(const Image& image, const std::filesystem::path& path) {

@@ -61,6 +61,17 @@ json& place_of(json& root, std::span<const std::string> key) {
     return *place;
 }
 
+/// Rulers and keyframes are of places in the scan that they were made for.
+void drop_places_for_another_scan(const JsonField& root, json& patched) {
+    for (const auto& [part, key] : {std::pair("annotations", "rulers"), std::pair("animation", "keyframes")}) {
+        const std::optional<JsonField> parent = root.find(part);
+        const std::optional<JsonField> field = parent ? parent->find(key) : std::nullopt;
+        if (!field) continue;
+        if (!field->value().empty()) field->warn("is left out, since it belongs to places in another scan");
+        patched[part].erase(key);
+    }
+}
+
 }  // namespace
 
 ScenePart read_scene_like(const std::filesystem::path& path, std::span<const Layer> files,
@@ -88,6 +99,7 @@ ScenePart read_scene_like(const std::filesystem::path& path, std::span<const Lay
         if (index < files.size()) volume.update(file_of(replacements[index]));
         volume.erase("frame");
     }
+    drop_places_for_another_scan(root, *patched);
     drop_cuts_for_another_scan(root, *patched);
     drop_slice_places(*patched);
     if (old_files.size() != files.size()) {

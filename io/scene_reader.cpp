@@ -8,10 +8,13 @@
 #include "io/builtins.h"
 #include "io/raw_layout.h"
 #include "io/scene_json.h"
+#include "io/scene_parts/animation.h"
+#include "io/scene_parts/annotations.h"
 #include "io/scene_parts/cuts.h"
 #include "io/scene_parts/filtering.h"
 #include "io/scene_parts/geometry.h"
 #include "io/scene_parts/slices.h"
+#include "scene/default_camera.h"
 #include "scene/default_look.h"
 #include "scene/error.h"
 
@@ -257,11 +260,12 @@ ScenePart read_scene(const std::filesystem::path& path, const SceneLoading& load
 ScenePart read_scene(const JsonFile& file, const SceneLoading& loading) {
     const JsonField root = file.root();
     check_scene_version(root);
-    root.warn_of_keys_other_than(
-        {"version", "mode", "background", "camera", "volumes", "spheres", "clip", "cuts", "slices"});
+    root.warn_of_keys_other_than({"version", "mode", "background", "camera", "volumes", "spheres", "clip", "cuts",
+                                  "slices", "annotations", "animation"});
 
     Scene scene;
     read_optional(root, "mode", scene.mode, read_mode);
+    read_optional(root, "annotations", scene.annotations, read_annotations);
     if (const auto background = root.find("background")) {
         scene.background = colour_of(background->tuple(3, "[r, g, b] or null"));
     }
@@ -284,6 +288,8 @@ ScenePart read_scene(const JsonFile& file, const SceneLoading& loading) {
     read_cuts(root, scene);
     read_slices(root, scene);
     if (camera) scene.camera = complete_camera(*camera, camera_keys, scene, loading.aspect);
+    if (!camera && root.find("animation")) scene.camera = default_camera(scene, loading.aspect);
+    scene.animation = read_animation(file, scene, loading);
     return {std::move(scene), root.find("mode").has_value(), camera.has_value()};
 }
 

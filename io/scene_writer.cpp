@@ -3,6 +3,8 @@
 #include "io/builtins.h"
 #include "io/raw_layout.h"
 #include "io/scene_json.h"
+#include "io/scene_parts/animation.h"
+#include "io/scene_parts/annotations.h"
 #include "io/scene_parts/cuts.h"
 #include "io/scene_parts/filtering.h"
 #include "io/scene_parts/geometry.h"
@@ -104,6 +106,8 @@ Json scene_json(const Scene& scene, const std::optional<std::filesystem::path>& 
     for (const ClipPlane& plane : scene.clip) {
         json["clip"].push_back({{"point", json_of(plane.point)}, {"normal", json_of(plane.normal)}});
     }
+    json["annotations"] = annotations_json(scene.annotations);
+    json["animation"] = animation_json(scene, scene_file);
     return json;
 }
 
