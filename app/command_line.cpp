@@ -16,6 +16,7 @@
 #include "io/presets/presets.h"
 #include "io/raw_layout.h"
 #include "io/write_volume.h"
+#include "scene/animation.h"
 
 namespace raylume {
 namespace {
@@ -137,8 +138,10 @@ void add_scene_flags(CLI::App& app, Options& options) {
 void add_picture_flags(CLI::App& app, PictureOptions& picture) {
     add_inputs(app, picture.inputs)->required();
     add_scene_flags(app, picture);
-    add_value(app, "--spp", "N", "Rays for each pixel; 1 unless given",
-              [&](Text text) { picture.draw.samples = parse_whole(text, 1, most_samples); });
+    add_value(app, "--spp", "N", "Rays for each pixel; unless given 1, or in path mode the scene's", [&](Text text) {
+        picture.draw.samples = parse_whole(text, 1, most_samples);
+        picture.asked_samples = picture.draw.samples;
+    });
 }
 
 /// Makes `command` call `run` if `app` is the one chosen. Returns the options, for its flags to fill in.
@@ -162,13 +165,30 @@ void add_viewer(CLI::App& app, Command& command) {
     app.add_flag("--verbose", options.verbose, "Log the time of start-up and of each frame");
 }
 
+void add_movie_flags(CLI::App& app, RenderOptions& options) {
+    app.add_flag("--movie", options.movie, "Write the keyframes, or else the time steps, as numbered pictures");
+    app.add_flag("--time-steps", options.time_steps, "Write the time steps as a movie, even if there are keyframes");
+    add_value(app, "--turntable", "SECONDS", "Write one turn of the camera as a movie",
+              [&](Text text) { options.turntable = parse_number(text, 0.01, longest_movie_seconds); });
+    add_value(app, "--fps", "RATE", "Frames a second of a movie; the scene's, or 30, unless given", [&](Text text) {
+        options.frames_per_second = parse_number(text, least_frames_per_second, most_frames_per_second);
+    });
+    add_value(app, "--time", "SECONDS", "Draw this moment of the keyframes",
+              [&](Text text) { options.time = parse_number(text, 0, longest_movie_seconds); });
+}
+
 void add_render(CLI::App& parent, Command& command) {
-    CLI::App& app = *parent.add_subcommand("render", "Draw a picture with no display");
+    CLI::App& app = *parent.add_subcommand("render", "Draw a picture or a movie with no display");
     RenderOptions& options = on_chosen(app, command, run_render);
-    add_value(app, "-o,--output", "OUT.png", "The picture to write", [&](Text text) {
-        options.output = parse_output(text, ".png");
-    })->required();
+    add_value(app, "-o,--output", "OUT.png", "The file to write: .png, linear .exr, or a movie as .mp4",
+              [&](Text text) {
+                  static constexpr std::array<std::string_view, 3> extensions{".png", ".exr", ".mp4"};
+                  options.output = parse_output(text, extensions);
+              })
+        ->required();
     add_picture_flags(app, options.picture);
+    app.add_flag("--transparent", options.picture.draw.transparent, "Leave the background out");
+    add_movie_flags(app, options);
     add_value(app, "--save-scene", "OUT.json", "Also write the scene, with every default filled in",
               [&](Text text) { options.save_scene = parse_output(text, ".json"); });
     add_value(app, "--save-preset", "OUT.json", "Also write the look of each visible volume, for --preset",

@@ -100,11 +100,18 @@ SceneSetting parse_setting(std::string_view text) {
 }
 
 std::filesystem::path parse_output(std::string_view text, std::string_view extension) {
+    return parse_output(text, std::span(&extension, 1));
+}
+
+std::filesystem::path parse_output(std::string_view text, std::span<const std::string_view> extensions) {
     std::filesystem::path path(text);
     std::error_code unknown;
     const bool is_stream = std::filesystem::is_other(path, unknown) || text == "/dev/stdout";
-    if (!is_stream && !header_text::lower(text).ends_with(extension)) {
-        refuse(text, fmt::format("a name that ends in {}", extension));
+    const auto ends_the_name = [&](std::string_view extension) {
+        return header_text::lower(text).ends_with(extension);
+    };
+    if (!is_stream && std::ranges::none_of(extensions, ends_the_name)) {
+        refuse(text, fmt::format("a name that ends in {}", fmt::join(extensions, " or ")));
     }
     return path;
 }

@@ -32,5 +32,6 @@ SceneSetting parse_setting(std::string_view text);
 
 /// A file to write. Another extension than `extension` is a slip that could cost a data file.
 std::filesystem::path parse_output(std::string_view text, std::string_view extension);
+std::filesystem::path parse_output(std::string_view text, std::span<const std::string_view> extensions);
 
 }  // namespace raylume

@@ -24,3 +24,10 @@ std::string_view raylume::embedded::@name@() { return {raylume_@name@_begin, ray
     target_sources(${target} PRIVATE ${folder}/${name}.cpp)
     target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated)
 endfunction()
+
+# Likewise for one of the system's fonts.
+function(raylume_embed_font target name file)
+    find_file(RAYLUME_${name} ${file} REQUIRED
+              PATHS /usr/share/fonts PATH_SUFFIXES opentype/inter truetype/fork-awesome)
+    raylume_embed(${target} ${name} ${RAYLUME_${name}})
+endfunction()

@@ -4,6 +4,8 @@ include(GoogleTest)
 
 raylume_library(raylume_test_support support/*.cpp)
 target_link_libraries(raylume_test_support PUBLIC raylume_scene GTest::gtest GTest::gmock rapidcheck)
+pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
+target_link_libraries(raylume_test_support PRIVATE PkgConfig::spng)
 
 # raylume_tests(FOLDER LIBRARY... [TEST_FILTER FILTER]): the program FOLDER_tests, from the sources in that folder.
 function(raylume_tests folder)
@@ -42,8 +44,7 @@ math(EXPR cuda_version "0${CUDAToolkit_VERSION_MAJOR} * 1000 + 0${CUDAToolkit_VE
 set_source_files_properties(render/user_kernel_test.cpp PROPERTIES COMPILE_DEFINITIONS
     "RAYLUME_KERNELS=\"${PROJECT_BINARY_DIR}/kernels\";RAYLUME_CUDA_VERSION=${cuda_version}")
 
-pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
-raylume_tests(app PkgConfig::spng nlohmann_json::nlohmann_json)
+raylume_tests(app nlohmann_json::nlohmann_json)
 add_dependencies(app_tests raylume)
 target_compile_definitions(app_tests PRIVATE RAYLUME_PROGRAM="$<TARGET_FILE:raylume>"
                                              RAYLUME_ASSETS="${PROJECT_SOURCE_DIR}/assets")

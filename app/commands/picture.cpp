@@ -18,10 +18,9 @@ LoadedScene load_picture_scene(const PictureOptions& options, Progress& progress
     return load_scene(options.inputs, {options.open, aspect, options.mode, options.adjustments}, progress);
 }
 
-FrameReport draw_inputs(Renderer& renderer, const Scene& scene, const PictureOptions& options, Canvas& canvas,
-                        Progress& progress) {
+void naming_inputs(const PictureOptions& options, const std::function<void()>& work) {
     try {
-        return renderer.draw(scene, options.draw, canvas, progress);
+        work();
     } catch (const Cancelled&) {
         throw;
     } catch (const FileError&) {
@@ -30,6 +29,13 @@ FrameReport draw_inputs(Renderer& renderer, const Scene& scene, const PictureOpt
         const std::vector<std::string> names(options.inputs.begin(), options.inputs.end());
         throw Error(fmt::format("{}: {}", fmt::join(names, ", "), error.what()));
     }
+}
+
+FrameReport draw_inputs(Renderer& renderer, const Scene& scene, const PictureOptions& options, Canvas& canvas,
+                        Progress& progress) {
+    FrameReport report;
+    naming_inputs(options, [&] { report = renderer.draw(scene, options.draw, canvas, progress); });
+    return report;
 }
 
 void tell_backend(const OpenedRenderer& opened, const DeviceRequest& request) {

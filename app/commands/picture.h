@@ -1,5 +1,6 @@
 #pragma once
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -19,12 +20,16 @@ struct PictureOptions {
     std::optional<std::filesystem::path> kernel;  ///< A CUDA module to draw with.
     int width = 1024;
     int height = 1024;
+    std::optional<int> asked_samples;  ///< Set with draw.samples, when that is not just the default.
 };
 
 /// With a kernel that cannot be used it throws: a script must not get another picture than it asked for.
 OpenedRenderer open_picture_renderer(const PictureOptions& options);
 
 LoadedScene load_picture_scene(const PictureOptions& options, Progress& progress);
+
+/// If the work fails with a message that names no file, the inputs are named.
+void naming_inputs(const PictureOptions& options, const std::function<void()>& work);
 
 /// Draws a frame. If that fails, the message names the inputs.
 FrameReport draw_inputs(Renderer& renderer, const Scene& scene, const PictureOptions& options, Canvas& canvas,

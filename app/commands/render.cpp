@@ -1,9 +1,14 @@
 #include "app/commands/render.h"
 
-#include <future>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <future>
+#include <iterator>
+
+#include "api/output/movie_file.h"
+#include "app/command_line.h"
 #include "app/terminal.h"
-#include "io/png_writer.h"
 #include "io/presets/presets.h"
 #include "io/scene_file.h"
 #include "scene/error.h"
@@ -35,33 +40,82 @@ void write_visible_looks(const Scene& scene, OutputFile& file) {
     write_presets(presets, file);
 }
 
+bool makes_movie(const RenderOptions& options) {
+    return options.movie || options.time_steps || options.turntable ||
+           output_format_of(options.output) == OutputFormat::mp4;
+}
+
+void check_usage(const RenderOptions& options) {
+    if (options.turntable && options.time_steps) throw UsageError("--turntable and --time-steps are different movies");
+    if (options.time && makes_movie(options) && !options.turntable && !options.time_steps) {
+        throw UsageError("--time picks one moment of the keyframes, so it does not go with a movie of them");
+    }
+    if (options.frames_per_second && !makes_movie(options)) {
+        throw UsageError("--fps is for a movie: add --movie or --turntable SECONDS");
+    }
+    if (options.picture.draw.transparent && output_format_of(options.output) == OutputFormat::mp4) {
+        throw UsageError("--transparent: an MP4 cannot be transparent, but numbered PNGs can");
+    }
+}
+
+Scene moment_of(const Scene& scene, const RenderOptions& options) {
+    if (!options.time) return scene;
+    if (scene.animation.keyframes.empty()) throw Error("--time needs keyframes, and there are none");
+    return scene_at(scene, *options.time);
+}
+
+Movie movie_of(const Scene& scene, const RenderOptions& options) {
+    if (options.turntable) return {scene, Motion::turntable, *options.turntable};
+    const bool keyed = !options.time_steps && scene.animation.keyframes.size() > 1;
+    Movie movie{scene, keyed ? Motion::keyframes : Motion::time_steps};
+    if (movie.frame_count() < 2) {
+        throw Error(fmt::format("there are no {}time steps to make a movie of: try --turntable SECONDS",
+                                options.time_steps ? "" : "keyframes or "));
+    }
+    return movie;
+}
+
 }  // namespace
 
 int run_render(const RenderOptions& options) {
+    check_usage(options);
     TerminalProgress progress;
-    OutputFile picture_file(options.output);
+    std::optional<MovieFile> movie_file;
+    std::optional<OutputFile> picture_file;
+    if (makes_movie(options)) {
+        movie_file.emplace(options.output);
+    } else {
+        picture_file.emplace(options.output);
+    }
     std::optional<OutputFile> scene_file;
     if (options.save_scene) scene_file.emplace(*options.save_scene);
     std::optional<OutputFile> preset_file;
     if (options.save_preset) preset_file.emplace(*options.save_preset);
 
     const PictureOptions& picture = options.picture;
-    const auto [opened, loaded] = open_and_load(picture, progress);
-    const std::unique_ptr<Canvas> canvas = opened.renderer->make_canvas(picture.width, picture.height);
-    draw_inputs(*opened.renderer, loaded.scene, picture, *canvas, progress);
-    progress.finish();
+    std::pair<OpenedRenderer, LoadedScene> started = open_and_load(picture, progress);
+    Renderer& renderer = *started.first.renderer;
+    LoadedScene& loaded = started.second;
+    if (options.frames_per_second) loaded.scene.animation.frames_per_second = *options.frames_per_second;
 
     // All files are complete before any replaces an older one.
     if (scene_file) write_scene(loaded.scene, *scene_file);
     if (preset_file) write_visible_looks(loaded.scene, *preset_file);
-    write_png(canvas->read(), picture_file);
-    progress.throw_if_cancelled();
+    const PictureRequest request{picture.width, picture.height, picture.draw, picture.asked_samples};
+    naming_inputs(picture, [&] {
+        const Scene scene = moment_of(loaded.scene, options);
+        if (movie_file) return movie_file->draw(renderer, movie_of(scene, options), request, progress);
+        write_pixels(draw_pixels(renderer, scene, request, output_format_of(options.output), progress), *picture_file,
+                     progress);
+    });
+    progress.finish();
     if (scene_file) scene_file->commit();
     if (preset_file) preset_file->commit();
-    picture_file.commit();
+    if (picture_file) picture_file->commit();
+    if (movie_file) std::ranges::move(movie_file->commit(), std::back_inserter(loaded.warnings));
 
     tell_warnings(loaded.warnings);
-    tell_backend(opened, picture.device);
+    tell_backend(started.first, picture.device);
     return 0;
 }
 

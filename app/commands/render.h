@@ -8,6 +8,12 @@ struct RenderOptions {
     std::filesystem::path output;
     std::optional<std::filesystem::path> save_scene;
     std::optional<std::filesystem::path> save_preset;
+
+    bool movie = false;               ///< Of the keyframes, or without any of the time steps.
+    bool time_steps = false;          ///< A movie of them, even if there are keyframes.
+    std::optional<double> turntable;  ///< A movie of one turn in this many seconds.
+    std::optional<double> frames_per_second;
+    std::optional<double> time;  ///< One picture of this moment of the keyframes.
 };
 
 int run_render(const RenderOptions& options);

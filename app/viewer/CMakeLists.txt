@@ -1,20 +1,14 @@
 find_package(glfw3 3.3 REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 
-raylume_library(raylume_viewer *.cpp dialogs/*.cpp drawing/*.cpp gui/*.cpp panels/*.cpp tools/*.cpp)
+raylume_library(raylume_viewer *.cpp dialogs/*.cpp drawing/*.cpp gui/*.cpp output/*.cpp panels/*.cpp tools/*.cpp)
 target_link_libraries(raylume_viewer PUBLIC raylume_api PRIVATE raylume_glad PkgConfig::imgui glfw ${CMAKE_DL_LIBS})
 target_compile_definitions(raylume_viewer PRIVATE GLFW_INCLUDE_NONE)
 # Its time goes into the libraries that it calls, so optimising further would only slow the build.
 target_compile_options(raylume_viewer PRIVATE $<$<CONFIG:Release>:-O1>)
 
-function(embed_font name file)
-    find_file(RAYLUME_${name} ${file} REQUIRED
-              PATHS /usr/share/fonts PATH_SUFFIXES opentype/inter truetype/fork-awesome)
-    raylume_embed(raylume_viewer ${name} ${RAYLUME_${name}})
-endfunction()
-embed_font(regular_font Inter-Regular.otf)
-embed_font(bold_font Inter-SemiBold.otf)
-embed_font(icon_font forkawesome-webfont.ttf)
+raylume_embed_font(raylume_viewer bold_font Inter-SemiBold.otf)
+raylume_embed_font(raylume_viewer icon_font forkawesome-webfont.ttf)
 
 # The fonts' licence asks that it go wherever they do.
 foreach(package fonts-inter fonts-fork-awesome)

@@ -30,11 +30,8 @@ void ask_to_open(Session& session, FileDialog& dialog, bool adds) {
 
 void ask_to_save(Session& session, FileDialog& dialog, const char* title, const std::string& extension,
                  void (Session::*save)(const fs::path&)) {
-    const fs::path file = main_file(session.document);
-    const fs::path stem = file.extension() == ".gz" ? file.stem().stem() : file.stem();
-    dialog.ask({title, "Save", extension, (file.empty() ? "scene" : stem.string()) + extension,
-                [&session, save](const fs::path& path) { (session.*save)(path); }},
-               file.parent_path());
+    ask_where_to_save(session.document, dialog, title, "", extension,
+                      [&session, save](const fs::path& path) { (session.*save)(path); });
 }
 
 Action switch_of(const char* label, Shortcut shortcut, bool& on) {
@@ -61,6 +58,15 @@ std::string text_of(const Shortcut& shortcut) {
 }
 
 }  // namespace
+
+void ask_where_to_save(const Document& document, FileDialog& dialog, const char* title, const std::string& suffix,
+                       const std::string& extension, std::function<void(const fs::path&)> answer) {
+    const fs::path file = main_file(document);
+    const fs::path stem = file.extension() == ".gz" ? file.stem().stem() : file.stem();
+    dialog.ask(
+        {title, "Save", extension, (file.empty() ? "scene" : stem.string()) + suffix + extension, std::move(answer)},
+        file.parent_path());
+}
 
 Menu file_menu(Session& session, FileDialog& dialog) {
     const auto save_as = [&] { ask_to_save(session, dialog, "Save the scene", ".json", &Session::save_scene); };

@@ -31,6 +31,10 @@ struct Menu {
     std::vector<Action> actions;
 };
 
+/// Suggests the name and the folder of the document's own file.
+void ask_where_to_save(const Document& document, FileDialog& dialog, const char* title, const std::string& suffix,
+                       const std::string& extension, std::function<void(const std::filesystem::path&)> answer);
+
 Menu file_menu(Session& session, FileDialog& dialog);
 Menu edit_menu(Document& document);
 Menu view_menu(Session& session);

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/viewer/output/exporter.h"
 #include "app/viewer/scene_edits.h"
 #include "io/builtins.h"
 #include "io/inputs.h"
 #include "io/open_volume.h"
-#include "io/png_writer.h"
 #include "scene/default_camera.h"
 #include "scene/default_look.h"
 
@@ -231,17 +231,7 @@ void Session::save_scene(const fs::path& path) {
 }
 
 void Session::save_picture(const fs::path& path) {
-    if (!requested_) return;
-    drawing_->run("Cannot save the picture", [this, path, request = requested_](Painter& painter, Progress& progress) {
-        progress.begin(fmt::format("Drawing {}", short_name(path)), 0);
-        DrawOptions options = request->options;
-        options.samples = request->goal.rays_at_rest;
-        const std::unique_ptr<Canvas> canvas =
-            painter.renderer().make_canvas(request->goal.width, request->goal.height);
-        painter.renderer().draw(request->scene, options, *canvas, progress);
-        save_png(canvas->read(), path);
-        return [this, path] { set_status(fmt::format("Saved {}", short_name(path))); };
-    });
+    if (goal.width > 0 && goal.height > 0) write_picture(*this, document.scene, picture_as_shown(*this), path);
 }
 
 void Session::fit_camera() { document.scene.camera = fitted(document.scene.camera, bounds(document.scene), aspect_); }

@@ -104,6 +104,10 @@ public:
     void close();
     void save_scene(const std::filesystem::path& path);
     void save_picture(const std::filesystem::path& path);
+    /// Runs it on the drawing thread between frames, with progress and cancel.
+    void run_task(std::string failure_title, DrawingThread::Task task) {
+        drawing_->run(std::move(failure_title), std::move(task));
+    }
 
     void fit_camera();
     void reset_camera();

@@ -10,9 +10,11 @@
 #include "app/viewer/gui/icons.h"
 #include "app/viewer/gui/imgui_compat.h"
 #include "app/viewer/gui/widgets.h"
+#include "app/viewer/output/export_panel.h"
 #include "app/viewer/picture_view.h"
 #include "app/viewer/status_line.h"
 #include "app/viewer/tools/camera_tool.h"
+#include "app/viewer/tools/overlay_tool.h"
 
 namespace raylume::viewer {
 namespace {
@@ -56,6 +58,10 @@ Workspace::Workspace(Session& session) : session_(session), file_dialog_(session
     tabs_.push_back({"Cut", icon::scissors, '2', left, make_clip_panel(session), "Clip"});
     tabs_.push_back({"Spheres", icon::sphere, spheres_key, left, make_spheres_panel(session)});
     tabs_.push_back({"Camera", icon::camera, camera_key, right, make_camera_panel(session)});
+    auto timeline = std::make_unique<Timeline>(session);
+    timeline_ = timeline.get();
+    strips_.push_back(std::move(timeline));
+    tabs_.push_back({"Export", icon::picture, '9', right, make_export_panel(session, exporter_, *timeline_)});
     tabs_.push_back({"Device", icon::chip, '5', right, make_device_panel(session)});
     tabs_.push_back({"Speed", icon::gauge, '6', right, make_performance_panel(session)});
     selected_ = {tab_of(volume_key), tab_of(camera_key)};
@@ -66,6 +72,7 @@ Workspace::Workspace(Session& session) : session_(session), file_dialog_(session
     dialogs_.push_back(
         {[this] { return session_.offered_presets.has_value(); }, [this] { preset_dialog_.draw(session_, looks_); }});
 
+    tools_.push_back(make_overlay_tool(session));
     tools_.push_back(make_camera_tool(session));  // Stays last.
 }
 
@@ -77,6 +84,7 @@ double Workspace::picture_aspect(int width, int height) {
 
 void Workspace::draw() {
     follow_scene();
+    timeline_->follow_scene();
     const std::vector<Menu> all_menus = menus();
     const float top = draw_menu_bar(all_menus);
     if (dialog_ == nullptr) {
@@ -107,13 +115,14 @@ void Workspace::draw() {
                [&] { draw_status_line(session_); });
     }
     draw_dialog();
-    if (!edit_under_way()) session_.document.edits.record(session_.document.scene);
+    if (!edit_under_way() && !timeline_->playing()) session_.document.edits.record(session_.document.scene);
 }
 
 std::vector<Menu> Workspace::menus() {
     Menu view = view_menu(session_);
     view.actions.emplace_back();
     view.actions.push_back({"Panels", {'P'}, [this] { shows_panels_ = !shows_panels_; }, shows_panels_});
+    view.actions.push_back({"Timeline", {'A'}, [this] { timeline_->shown = !timeline_->shown; }, timeline_->shown});
     for (char key = '1'; key <= '9'; ++key) {
         const std::size_t tab = tab_of(key);
         if (tab == tabs_.size()) continue;
@@ -122,8 +131,9 @@ std::vector<Menu> Workspace::menus() {
                                     shows_panels_ = true;
                                 }});
     }
-    return {file_menu(session_, file_dialog_), edit_menu(session_.document), view, draw_menu(session_),
-            help_menu(session_)};
+    Menu file = file_menu(session_, file_dialog_);
+    exporter_.add_actions(file);
+    return {file, edit_menu(session_.document), view, draw_menu(session_), help_menu(session_)};
 }
 
 std::size_t Workspace::tab_of(char key) const {

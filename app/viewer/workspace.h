@@ -8,6 +8,8 @@
 #include "app/viewer/dialogs/preset_dialog.h"
 #include "app/viewer/dialogs/raw_dialog.h"
 #include "app/viewer/menus.h"
+#include "app/viewer/output/exporter.h"
+#include "app/viewer/output/timeline.h"
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/strip.h"
 #include "app/viewer/tools/tool.h"
@@ -64,6 +66,8 @@ private:
     RawDialog raw_dialog_;
     PresetDialog preset_dialog_;
     Looks looks_;
+    Exporter exporter_{session_, file_dialog_};
+    Timeline* timeline_ = nullptr;  ///< Among the strips.
 };
 
 }  // namespace raylume::viewer

@@ -2,16 +2,12 @@
 
 #include <fcntl.h>
 #include <spawn.h>
-#include <spng.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <memory>
 #include <system_error>
 #include <utility>
-
-#include "scene/error.h"
 
 namespace raylume::test {
 
@@ -49,21 +45,6 @@ Outcome Program::wait() {
     ::waitpid(std::exchange(process_, 0), &status, 0);
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), read_file(streams_ / "out"),
             read_file(streams_ / "err")};
-}
-
-Image read_png(const std::filesystem::path& path) {
-    const auto check = [&](int status) {
-        if (status != 0) throw FileError(path, spng_strerror(status));
-    };
-    const std::string bytes = read_file(path);
-    const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> decoder(spng_ctx_new(0), spng_ctx_free);
-    spng_ihdr header{};
-    check(spng_set_png_buffer(decoder.get(), bytes.data(), bytes.size()));
-    check(spng_get_ihdr(decoder.get(), &header));
-    Image image{static_cast<int>(header.width), static_cast<int>(header.height),
-                std::vector<std::uint8_t>(std::size_t{4} * header.width * header.height)};
-    check(spng_decode_image(decoder.get(), image.rgba.data(), image.rgba.size(), SPNG_FMT_RGBA8, 0));
-    return image;
 }
 
 }  // namespace raylume::test

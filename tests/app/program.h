@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "scene/image.h"
 #include "tests/support/files.h"
+#include "tests/support/png.h"
 
 namespace raylume::test {
 
@@ -33,7 +33,5 @@ private:
     ScratchFolder streams_;
     pid_t process_ = 0;
 };
-
-Image read_png(const std::filesystem::path& path);
 
 }  // namespace raylume::test

@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "api/backends.h"
+#include "api/output/picture.h"
 #include "app/viewer/drawing/pass_planner.h"
 #include "io/load_scene.h"
 
@@ -51,8 +52,10 @@ DrivenViewer::DrivenViewer(const fs::path& folder, const std::vector<std::string
     if (const char* given = std::getenv("RAYLUME_TEST_DISPLAY")) {
         window_.display = given;
     } else {
+        const char* screen = std::ranges::count(arguments, "--ui-scale") == 0 ? "1600x1300" : "2600x1500";
         server_.emplace(std::vector<std::string>{
-            "sh", "-c", "exec Xvfb -displayfd 1 -screen 0 1600x1300x24 -nolisten tcp -noreset 2>/dev/null"});
+            "sh", "-c",
+            fmt::format("exec Xvfb -displayfd 1 -screen 0 {}x24 -nolisten tcp -noreset 2>/dev/null", screen)});
         if (!eventually([&] { return server_->output().ends_with('\n') || server_->status(); }) || server_->status()) {
             throw std::runtime_error("Xvfb does not start");
         }
@@ -198,8 +201,9 @@ void DrivenViewer::await_picture(const Scene& scene) {
     await("the scene's picture", [&] {
         const Image shown = picture();
         if (!shown.rgba.empty() && (shown.width != expected.width || shown.height != expected.height)) {
-            expected =
-                renderer->render(scene, shown.width, shown.height, {.samples = viewer::PictureGoal().rays_at_rest});
+            Progress progress;
+            const DrawOptions at_rest{.samples = viewer::PictureGoal().rays_at_rest};
+            expected = draw_picture(*renderer, scene, {shown.width, shown.height, at_rest}, progress);
         }
         return mean_difference(shown, expected) < tolerance;
     });

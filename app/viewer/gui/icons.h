@@ -4,6 +4,7 @@
 /// Glyphs of Fork Awesome.
 namespace raylume::viewer::icon {
 
+inline constexpr const char* brush = "\uf1fc";
 inline constexpr const char* bulb = "\uf0eb";
 inline constexpr const char* camera = "\uf03d";
 inline constexpr const char* check = "\uf00c";
@@ -42,6 +43,7 @@ inline constexpr const char* zoom_out = "\uf010";
 /// Only these are rasterised, which keeps start-up short.
 // clang-format off
 inline constexpr std::array all{
+    brush,
     bulb,
     camera,
     check,

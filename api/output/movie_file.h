@@ -1,0 +1,38 @@
+#pragma once
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "api/output/picture.h"
+#include "scene/animation.h"
+
+namespace raylume {
+
+class FrameSink;
+
+/// Where frame `index` of a row of numbered pictures goes: film.png and film_0000.png both give film_0012.png.
+std::filesystem::path numbered_path(const std::filesystem::path& path, std::int64_t index, std::int64_t count);
+
+/// Writes a movie all or nothing: as MP4 through the system's ffmpeg, or as numbered PNG or EXR files.
+class MovieFile {
+public:
+    /// Fails at once if the file could not be written, so make it before long work.
+    explicit MovieFile(std::filesystem::path path);
+    MovieFile(const MovieFile&) = delete;
+    MovieFile& operator=(const MovieFile&) = delete;
+    ~MovieFile();
+
+    /// Draws each frame while those before are encoded. Throws Error or Cancelled.
+    void draw(Renderer& renderer, const Movie& movie, PictureRequest request, Progress& progress);
+
+    /// Puts what has been drawn in place. Returns what the user should know, if anything.
+    std::vector<std::string> commit();
+
+private:
+    std::filesystem::path path_;
+    std::unique_ptr<FrameSink> sink_;
+    std::vector<std::string> warnings_;
+};
+
+}  // namespace raylume

@@ -1,0 +1,30 @@
+#include "tests/viewer/job.h"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "io/png_writer.h"
+
+namespace raylume::test {
+
+DrivenViewer& Job::start(std::vector<std::string> arguments) {
+    arguments.insert(arguments.end(), {"--size", "1280x720", "--ui-scale", std::to_string(GetParam())});
+    return viewer_.emplace(folder.path(), arguments);
+}
+
+void Job::step_done(std::string_view name) {
+    const char* shots = std::getenv("RAYLUME_TEST_SHOTS");
+    if (shots == nullptr) return;
+    viewer_->await_sleep();
+    const std::string_view test = testing::UnitTest::GetInstance()->current_test_info()->name();
+    std::filesystem::create_directories(shots);
+    save_png(viewer_->window().grab({0, 0, 1280 * GetParam(), 720 * GetParam()}),
+             std::filesystem::path(shots) /
+                 fmt::format("{}-{}-{:02}-{}.png", test.substr(0, test.find('/')), 100 * GetParam(), ++steps_, name));
+}
+
+INSTANTIATE_TEST_SUITE_P(AtScale, Job, testing::Values(1, 2),
+                         [](const auto& scale) { return std::to_string(100 * scale.param); });
+
+}  // namespace raylume::test
