@@ -1,4 +1,4 @@
-raylume_library(raylume_io *.cpp bulk/*.cpp formats/*.cpp presets/*.cpp scene_parts/*.cpp)
+raylume_library(raylume_io *.cpp atoms/*.cpp bulk/*.cpp formats/*.cpp presets/*.cpp scene_parts/*.cpp)
 raylume_embed(raylume_io preset_looks ${PROJECT_SOURCE_DIR}/assets/presets/looks.json)
 raylume_embed(raylume_io preset_colour_maps ${PROJECT_SOURCE_DIR}/assets/presets/colour-maps.json)
 target_link_libraries(raylume_io PUBLIC raylume_scene)
@@ -8,6 +8,11 @@ target_link_libraries(raylume_io PRIVATE PkgConfig::spng nlohmann_json::nlohmann
 
 find_package(tinyexr REQUIRED)
 target_link_libraries(raylume_io PRIVATE tinyexr::tinyexr)
+
+# Both are headers only.
+find_path(gemmi_folder gemmi/cif.hpp REQUIRED)
+find_path(pegtl_folder tao/pegtl.hpp REQUIRED)
+target_include_directories(raylume_io SYSTEM PRIVATE ${gemmi_folder} ${pegtl_folder})
 
 find_package(BZip2 REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libisal libdeflate liblz4 liblzma pugixml)

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "io/atoms/open_atoms.h"
 #include "io/builtins.h"
 #include "io/bulk/header_text.h"
+#include "io/formats/reader.h"
 #include "io/open_volume.h"
 
 namespace raylume {
@@ -16,6 +18,12 @@ bool is_scene_input(const fs::path& input) {
     if (is_builtin(input)) return input == builtin_spheres_name;
     const std::string name = header_text::lower(input.filename().string());
     return name.ends_with(".json") && name != "zarr.json";
+}
+
+bool is_atoms_input(const fs::path& input, const OpenOptions& options) {
+    if (input.empty() || is_builtin(input) || is_scene_input(input) || options.raw) return false;
+    const Probe probe(input);
+    return holds_atoms(probe) && !looks_like_a_volume(probe);
 }
 
 std::shared_ptr<const VoxelSource> open_volume_input(const fs::path& input, const OpenOptions& options,
@@ -43,6 +51,20 @@ fs::path resolved(const fs::path& input) {
     if (failure) throw FileError(input, failure.message());
     const fs::path path = (folder / whole.filename()).lexically_normal();
     return path.has_filename() ? path : path.parent_path();
+}
+
+void OpenedVolumes::open(Atoms& atoms) {
+    const fs::path as_given = atoms.path;
+    atoms.path = resolved(as_given);
+    if (const auto same = std::ranges::find(opened_atoms_, atoms.path, &Atoms::path); same != opened_atoms_.end()) {
+        atoms.source = same->source;
+        return;
+    }
+    atoms.source = open_atoms(as_given, progress_);
+    opened_atoms_.push_back(atoms);
+    for (const std::string& note : atoms.source->info().notes) {
+        warnings_.push_back(fmt::format("{}: {}", as_given.string(), note));
+    }
 }
 
 void OpenedVolumes::open(Layer& layer) {

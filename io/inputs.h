@@ -12,6 +12,9 @@ namespace raylume {
 /// True for a scene file or a built-in scene, false for what holds one volume.
 bool is_scene_input(const std::filesystem::path& input);
 
+/// True for a file of atoms or particles, unless a raw layout is given. Throws FileError if it cannot be looked at.
+bool is_atoms_input(const std::filesystem::path& input, const OpenOptions& options);
+
 /// Like open_volume(), and also opens built-in volumes.
 std::shared_ptr<const VoxelSource> open_volume_input(const std::filesystem::path& input, const OpenOptions& options,
                                                      Progress& progress);
@@ -31,11 +34,14 @@ public:
 
     /// Sets the layer's voxels from its path and options, and resolves the path.
     void open(Layer& layer);
+    /// Likewise for the source of a group of atoms.
+    void open(Atoms& atoms);
 
 private:
     Progress& progress_;
     std::vector<std::string>& warnings_;
     std::vector<Layer> opened_;
+    std::vector<Atoms> opened_atoms_;
 };
 
 }  // namespace raylume

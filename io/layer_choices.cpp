@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "scene/atoms.h"
 #include "scene/error.h"
 #include "scene/slice_view.h"
 
@@ -32,7 +33,27 @@ void choose_frame(Scene& scene, std::int64_t frame) {
         check_channel_and_frame(layer);
         reached = true;
     }
-    if (!reached) check_index(first_layer(scene, "--frame"), "frame", frame, 1);
+    const Atoms* still = nullptr;
+    const auto check = [frame](const Atoms& atoms) {
+        const std::int64_t frames = atoms.source->info().frames;
+        if (frame < frames) return;
+        const std::string those = frames == 1 ? "only has 0" : fmt::format("has 0 to {}", frames - 1);
+        throw FileError(atoms.path, fmt::format("there is no frame {}: the file {}", frame, those));
+    };
+    for (SphereGroup& group : scene.spheres) {
+        auto* atoms = std::get_if<Atoms>(&group);
+        if (atoms == nullptr) continue;
+        if (atoms->source->info().frames == 1) {
+            still = atoms;
+            continue;
+        }
+        check(*atoms);
+        atoms->frame = frame;
+        reached = true;
+    }
+    if (reached) return;
+    if (still != nullptr) return check(*still);
+    check_index(first_layer(scene, "--frame"), "frame", frame, 1);
 }
 
 void choose_channel(Scene& scene, std::int64_t channel) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <glm/trigonometric.hpp>
 
+#include "io/atom_defaults.h"
 #include "io/builtins.h"
 #include "io/layer_choices.h"
 #include "io/presets/presets.h"
@@ -51,6 +52,7 @@ ScenePart read_volume(const fs::path& input, const LoadRequest& request, const S
 
 ScenePart read_input(const fs::path& input, const LoadRequest& request, const SceneLoading& loading) {
     if (input == builtin_spheres_name) return {builtin_spheres_scene(), false, true};
+    if (is_atoms_input(input, request.options)) return {scene_of_atoms(input, loading.volumes)};
     return is_scene_input(input) ? read_scene(input, loading) : read_volume(input, request, loading);
 }
 
@@ -99,6 +101,7 @@ std::vector<glm::dvec3> outline_of(const Scene& scene, Progress& progress) {
 ScenePart read_inputs(std::span<const fs::path> inputs, const LoadRequest& request, SceneLoading loading,
                       Scene& keyed) {
     ScenePart whole;
+    const bool only_data = std::ranges::none_of(inputs, is_scene_input);
     for (const fs::path& input : inputs) {
         ScenePart part = read_input(input, request, loading);
         if (&input == inputs.data() && part.scene.animation != Animation()) {
@@ -113,19 +116,27 @@ ScenePart read_inputs(std::span<const fs::path> inputs, const LoadRequest& reque
             whole.scene.camera = part.scene.camera;
             whole.has_camera = true;
         }
+        if (only_data && whole.scene.shadows == Shadows()) whole.scene.shadows = part.scene.shadows;
         add_contents(whole.scene, std::move(part.scene), input, loading.warnings);
     }
     whole.scene.mode = loading.mode.value_or(Mode::dvr);
+    if (only_data) show_maps_around_atoms(whole.scene, 0, loading.volumes, loading.progress);
     return whole;
 }
 
 ScenePart read_inputs_like(std::span<const fs::path> inputs, const LoadRequest& request, const SceneLoading& loading) {
     std::vector<Layer> files;
+    std::vector<fs::path> atom_files;
     for (const fs::path& input : inputs) {
         if (is_scene_input(input)) throw FileError(input, "is a scene, but --like puts a look on data files");
-        loading.volumes.open(files.emplace_back(Layer{.path = input, .options = request.options}));
+        if (is_atoms_input(input, request.options)) {
+            atom_files.push_back(input);
+        } else {
+            loading.volumes.open(files.emplace_back(Layer{.path = input, .options = request.options}));
+        }
     }
-    ScenePart whole = read_scene_like(*request.adjustments.like, files, loading);
+    ScenePart whole = read_scene_like(*request.adjustments.like, files, loading, atom_files);
+    repeat_maps_around_atoms(whole.scene, loading.volumes);
     whole.scene.mode = loading.mode.value_or(whole.scene.mode);
     return whole;
 }

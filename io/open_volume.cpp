@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/atoms/open_atoms.h"
 #include "io/bulk/checks.h"
 #include "io/bulk/data_files.h"
 #include "io/bulk/header_text.h"
@@ -67,11 +68,12 @@ void refuse_if_known_inside(Probe probe) {
         throw Error(
             "the folder holds no DICOM series, TIFF or PNG slices, or Zarr image: open a file or folder inside it");
     }
+    if (holds_atoms(probe)) throw Error("this holds atoms or particles, and no volume");
     if (const auto advice = advice_on_unread_format(probe.extension)) throw Error(*advice);
     std::vector<std::string_view> names;
     for (const VolumeReader& reader : readers) names.push_back(reader.name);
-    throw Error(
-        fmt::format("the format is none of {}. If it has no header, give --raw WxHxD:TYPE", fmt::join(names, ", ")));
+    throw Error(fmt::format("the format is none of {}, {}. If it has no header, give --raw WxHxD:TYPE",
+                            fmt::join(names, ", "), atom_format_names));
 }
 
 std::shared_ptr<const VoxelSource> open_as_stored(const Probe& probe, const OpenOptions& options, Progress& progress) {
@@ -113,12 +115,21 @@ private:
 
 }  // namespace
 
+bool looks_like_a_volume(const Probe& probe) {
+    return find_reader([&](const VolumeReader& each) { return each.recognises(probe); }) != nullptr;
+}
+
 std::shared_ptr<const VoxelSource> open_volume(const std::filesystem::path& path, const OpenOptions& options,
                                                Progress& progress) {
     try {
         progress.throw_if_cancelled();
         std::shared_ptr<const VoxelSource> source = open_as_stored(Probe(path), options, progress);
         check_volume_info(source->info());
+        if (options.cover) {
+            const std::optional<Crystal> crystal = crystal_of_mrc(Probe(path));
+            if (!crystal) throw Error("'cover' needs an MRC or CCP4 map that states its cell");
+            source = std::make_shared<RepeatedMap>(std::move(source), *crystal, *options.cover);
+        }
         if (options.spacing) return std::make_shared<RespacedVolume>(std::move(source), *options.spacing);
         return source;
     } catch (const Cancelled&) {

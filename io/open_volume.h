@@ -20,6 +20,11 @@ private:
     std::filesystem::path path_;
 };
 
+struct Probe;
+
+/// Whether the reader of some format knows it by its content.
+bool looks_like_a_volume(const Probe& probe);
+
 /// Opens a volume file or folder of any format. Any thread may call it. Throws FileError or Cancelled.
 std::shared_ptr<const VoxelSource> open_volume(const std::filesystem::path& path, const OpenOptions& options,
                                                Progress& progress);

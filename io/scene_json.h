@@ -7,6 +7,7 @@
 namespace raylume {
 
 inline constexpr std::size_t most_layers = 256;
+inline constexpr std::size_t most_sphere_groups = 1 << 16;
 inline constexpr std::size_t most_transfer_points = 1 << 17;
 
 /// Throws unless the key "version" is `known`. `what` is the kind of file, in the plural.

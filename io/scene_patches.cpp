@@ -7,7 +7,9 @@
 
 #include "io/bulk/header_text.h"
 #include "io/scene_json.h"
+#include "io/scene_parts/atoms.h"
 #include "io/scene_parts/cuts.h"
+#include "io/scene_parts/geometry.h"
 #include "io/scene_parts/slices.h"
 #include "scene/error.h"
 #include "scene/names.h"
@@ -18,7 +20,7 @@ namespace {
 using nlohmann::json;
 
 /// The keys of a volume that say which file it shows.
-constexpr std::array<const char*, 4> file_keys{"path", "raw", "spacing", "series"};
+constexpr std::array<const char*, 5> file_keys{"path", "raw", "spacing", "series", "cover"};
 
 /// What messages call the settings. As a path it lies in the working folder, where relative paths then start.
 constexpr std::string_view settings_name = "--set";
@@ -74,22 +76,25 @@ void drop_places_for_another_scan(const JsonField& root, json& patched) {
 
 }  // namespace
 
-ScenePart read_scene_like(const std::filesystem::path& path, std::span<const Layer> files,
-                          const SceneLoading& loading) {
+ScenePart read_scene_like(const std::filesystem::path& path, std::span<const Layer> files, const SceneLoading& loading,
+                          std::span<const std::filesystem::path> atom_files) {
     const JsonFile saved(path, loading.warnings);
     const JsonField root = saved.root();
     check_scene_version(root);
     auto patched = std::make_unique<json>(root.value());
     for (const char* key : {"spheres", "clip"}) {
         const std::optional<JsonField> field = root.find(key);
-        if (field && !field->value().empty()) field->warn("is left out, since it belongs to places in another scan");
+        const bool replaced = std::string_view(key) == "spheres" && !atom_files.empty();
+        if (field && !field->value().empty() && !replaced)
+            field->warn("is left out, since it belongs to places in another scan");
         patched->erase(key);
     }
+    put_atoms_in_place(root, atom_files, *patched);
 
     const Json replacements = scene_json({.volumes = {files.begin(), files.end()}}, std::nullopt)["volumes"];
     json& volumes = (*patched)["volumes"] = json::array();
     std::vector<json> old_files;
-    const std::vector<JsonField> old_volumes = root.at("volumes").list(most_layers);
+    const std::vector<JsonField> old_volumes = list_at(root, "volumes", most_layers);
     for (const JsonField& old : old_volumes) {
         json file = file_of(old.value().is_object() ? old.value() : json::object());
         file["path"] = old.at("path").text();

@@ -8,8 +8,10 @@
 namespace raylume {
 
 /// Reads a scene with the opened `files` in place of its own, in order. Its own need not exist any more. What belongs
-/// to a place or a time in them is left out: frames, spheres and clip planes. Throws FileError or Cancelled.
-ScenePart read_scene_like(const std::filesystem::path& path, std::span<const Layer> files, const SceneLoading& loading);
+/// to a place or a time in them is left out: frames, clip planes, and spheres other than the groups that take
+/// `atom_files`. Throws FileError or Cancelled.
+ScenePart read_scene_like(const std::filesystem::path& path, std::span<const Layer> files, const SceneLoading& loading,
+                          std::span<const std::filesystem::path> atom_files = {});
 
 /// Throws FileError or Cancelled.
 ScenePart with_settings(const Scene& scene, std::span<const SceneSetting> settings, SceneLoading loading);

@@ -10,6 +10,7 @@
 #include "io/scene_json.h"
 #include "io/scene_parts/animation.h"
 #include "io/scene_parts/annotations.h"
+#include "io/scene_parts/atoms.h"
 #include "io/scene_parts/cuts.h"
 #include "io/scene_parts/filtering.h"
 #include "io/scene_parts/geometry.h"
@@ -21,7 +22,6 @@
 namespace raylume {
 namespace {
 
-constexpr std::size_t most_sphere_groups = 1 << 16;
 constexpr double shortest_step = 0.001;
 constexpr double longest_step = 1000;
 
@@ -102,10 +102,10 @@ RandomSpheres read_random_spheres(const JsonField& field) {
     return random;
 }
 
-SphereGroup read_sphere_group(const JsonField& field) {
-    if (const auto path = field.find("path")) path->fail("names a file of atoms, which this version cannot read");
+SphereGroup read_sphere_group(const JsonField& field, const std::filesystem::path& folder, OpenedVolumes& files) {
+    if (field.find("path")) return read_atoms(field, folder, files);
     const std::optional<JsonField> list = field.find("list");
-    if (list.has_value() == field.find("random").has_value()) field.fail("must have either 'list' or 'random'");
+    if (list.has_value() == field.find("random").has_value()) field.fail("must have either 'list', 'random' or 'path'");
     if (list) {
         field.warn_of_keys_other_than({"list"});
         return read_sphere_list(*list);
@@ -147,6 +147,7 @@ Layer open_layer(const JsonField& field, const std::filesystem::path& folder, Op
     layer.path = is_builtin(path.text()) ? std::filesystem::path(path.text()) : folder / path.text();
     read_optional(field, "raw", layer.options.raw, read_raw_layout);
     read_optional(field, "spacing", layer.options.spacing, read_spacing);
+    read_optional(field, "cover", layer.options.cover, read_cover);
     read_optional(field, "series", layer.options.series, &JsonField::text);
     try {
         volumes.open(layer);
@@ -174,9 +175,10 @@ Layer open_layer(const JsonField& field, const std::filesystem::path& folder, Op
 }
 
 Layer read_layer(const JsonField& field, const std::filesystem::path& folder, Mode mode, const SceneLoading& loading) {
-    field.warn_of_keys_other_than({"path",       "raw",  "spacing",   "series",   "channel",    "frame",   "kind",
-                                   "visible",    "step", "transform", "mask",     "near_atoms", "shading", "density",
-                                   "brightness", "iso",  "material",  "transfer", "slice",      "cubic",   "shell"});
+    field.warn_of_keys_other_than({"path",     "raw",        "spacing", "series",  "cover",      "iso_sigma",
+                                   "channel",  "frame",      "kind",    "visible", "step",       "transform",
+                                   "mask",     "near_atoms", "shading", "density", "brightness", "iso",
+                                   "material", "transfer",   "slice",   "cubic",   "shell"});
     Layer layer = open_layer(field, folder, loading.volumes);
 
     const std::optional<JsonField> transfer = field.find("transfer");
@@ -190,6 +192,7 @@ Layer read_layer(const JsonField& field, const std::filesystem::path& folder, Mo
     layer.iso = default_iso(layer.transfer);
 
     read_optional(field, "iso", layer.iso, any_number);
+    read_level_in_sigma(field, layer, loading.progress);
     read_optional(field, "visible", layer.visible, &JsonField::boolean);
     read_optional(field, "shading", layer.shading, &JsonField::boolean);
     read_optional(field, "density", layer.density, &JsonField::not_negative);
@@ -271,7 +274,7 @@ ScenePart read_scene(const JsonFile& file, const SceneLoading& loading) {
     }
     for (const JsonField& plane : list_at(root, "clip", most_clip_planes)) scene.clip.push_back(read_clip_plane(plane));
     for (const JsonField& group : list_at(root, "spheres", most_sphere_groups)) {
-        scene.spheres.push_back(read_sphere_group(group));
+        scene.spheres.push_back(read_sphere_group(group, resolved(file.path()).parent_path(), loading.volumes));
     }
     const std::optional<JsonField> camera = root.find("camera");
     const CameraKeys camera_keys = camera ? read_camera_keys(*camera) : CameraKeys{};

@@ -5,6 +5,7 @@
 #include "io/scene_json.h"
 #include "io/scene_parts/animation.h"
 #include "io/scene_parts/annotations.h"
+#include "io/scene_parts/atoms.h"
 #include "io/scene_parts/cuts.h"
 #include "io/scene_parts/filtering.h"
 #include "io/scene_parts/geometry.h"
@@ -28,6 +29,7 @@ Json layer_json(const Layer& layer, const std::optional<std::filesystem::path>& 
     Json json{{"path", scene_file ? path_json(layer.path, *scene_file) : Json(layer.path.string())}};
     if (layer.options.raw) json["raw"] = format_raw_layout(*layer.options.raw);
     if (layer.options.spacing) json["spacing"] = json_of(*layer.options.spacing);
+    if (layer.options.cover) json["cover"] = cover_json(*layer.options.cover);
     if (layer.options.series) json["series"] = *layer.options.series;
     json.update({{"channel", layer.channel},
                  {"frame", layer.frame},
@@ -44,7 +46,10 @@ Json layer_json(const Layer& layer, const std::optional<std::filesystem::path>& 
     return json;
 }
 
-Json spheres_json(const SphereGroup& group) {
+Json spheres_json(const SphereGroup& group, const std::optional<std::filesystem::path>& scene_file) {
+    if (const auto* atoms = std::get_if<Atoms>(&group)) {
+        return atoms_json(*atoms, scene_file ? path_json(atoms->path, *scene_file) : Json(atoms->path.string()));
+    }
     if (const auto* random = std::get_if<RandomSpheres>(&group)) {
         return {{"random", random->count},
                 {"seed", random->seed},
@@ -102,7 +107,7 @@ Json scene_json(const Scene& scene, const std::optional<std::filesystem::path>& 
     for (const Layer& layer : scene.volumes) json["volumes"].push_back(layer_json(layer, scene_file));
     write_cuts(scene, json);
     write_slices(scene, json);
-    for (const SphereGroup& group : scene.spheres) json["spheres"].push_back(spheres_json(group));
+    for (const SphereGroup& group : scene.spheres) json["spheres"].push_back(spheres_json(group, scene_file));
     for (const ClipPlane& plane : scene.clip) {
         json["clip"].push_back({{"point", json_of(plane.point)}, {"normal", json_of(plane.normal)}});
     }

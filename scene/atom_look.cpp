@@ -7,6 +7,7 @@
 #include <cmath>
 #include <functional>
 #include <limits>
+#include <map>
 #include <unordered_map>
 
 namespace raylume {
@@ -34,16 +35,21 @@ public:
           residues_(named(frame.residues, choice.residues, [](std::string_view word, std::string_view asked) {
               return same_letters(word, asked) || (same_letters(asked, any_water) && is_water(word));
           })) {
-        for (const std::string_view word : choice.residues) {
+        for (std::string_view word : choice.residues) {
+            const std::size_t colon = word.rfind(':');
+            const std::string_view chain = colon == std::string_view::npos ? "" : word.substr(0, colon);
+            word.remove_prefix(colon + 1);
             const std::size_t dash = word.find('-', 1);
             const auto first = whole_number(word.substr(0, dash));
             const auto last = dash == std::string_view::npos ? first : whole_number(word.substr(dash + 1));
-            if (first && last) ranges_.emplace_back(std::min(*first, *last), std::max(*first, *last));
+            if (first && last) ranges_[chain].emplace_back(std::min(*first, *last), std::max(*first, *last));
         }
         // With each end raised to the greatest before it, one search tells whether any range holds a number.
-        std::ranges::sort(ranges_);
-        for (std::size_t i = 1; i < ranges_.size(); ++i) {
-            ranges_[i].second = std::max(ranges_[i].second, ranges_[i - 1].second);
+        for (auto& [chain, ranges] : ranges_) {
+            std::ranges::sort(ranges);
+            for (std::size_t i = 1; i < ranges.size(); ++i) {
+                ranges[i].second = std::max(ranges[i].second, ranges[i - 1].second);
+            }
         }
     }
 
@@ -79,8 +85,13 @@ private:
         if (has(residues_, frame_.residues, atom)) return true;
         if (ranges_.empty() || frame_.residue_numbers.empty()) return false;
         const std::int64_t number = frame_.residue_numbers[atom];
-        const auto after = std::ranges::upper_bound(ranges_, number, {}, &Range::first);
-        return after != ranges_.begin() && std::prev(after)->second >= number;
+        return in_ranges("", number) || (!frame_.chains.empty() && in_ranges(frame_.chains.at(atom), number));
+    }
+    [[nodiscard]] bool in_ranges(std::string_view chain, std::int64_t number) const {
+        const auto found = ranges_.find(chain);
+        if (found == ranges_.end()) return false;
+        const auto after = std::ranges::upper_bound(found->second, number, {}, &Range::first);
+        return after != found->second.begin() && std::prev(after)->second >= number;
     }
 
     const AtomFrame& frame_;
@@ -89,7 +100,7 @@ private:
     std::vector<bool> types_;
     std::vector<bool> chains_;
     std::vector<bool> residues_;
-    std::vector<Range> ranges_;
+    std::map<std::string_view, std::vector<Range>> ranges_;  ///< By chain. Those of "" hold in all.
 };
 
 const WordColumn* words_named(const AtomFrame& frame, std::string_view name) {

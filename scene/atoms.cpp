@@ -107,7 +107,7 @@ AtomSource::AtomSource(AtomInfo known, ReadFrame read)
     : info_{.format = std::move(known.format), .frames = known.frames, .notes = std::move(known.notes)},
       first_(std::make_shared<const AtomFrame>(read(0))),
       kept_(std::make_unique<Kept>()) {
-    kept_->read = std::move(read);
+    if (info_.frames > 1) kept_->read = std::move(read);  // Or else the file's text can go.
     info_.count = std::ssize(first_->positions);
     info_.cell = first_->cell;
     info_.columns = colour_columns(*first_);
@@ -151,7 +151,7 @@ Box first_frame_bounds(const Atoms& atoms) {
     const AtomInfo& info = atoms.source->info();
     const auto grown = [](const Box& box, double margin) { return Box{box.low - margin, box.high + margin}; };
     Box box = grown(info.bounds, info.largest_radius * atoms.radius_scale);
-    if (atoms.cell && info.cell) box.include(grown(info.cell->bounds(), outline_radius(*info.cell)));
+    if (info.cell && (atoms.cell || box.empty())) box.include(grown(info.cell->bounds(), outline_radius(*info.cell)));
     return box;
 }
 

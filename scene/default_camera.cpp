@@ -5,6 +5,7 @@
 #include <glm/trigonometric.hpp>
 #include <iterator>
 
+#include "scene/atom_views.h"
 #include "scene/corners.h"
 #include "scene/framing.h"
 
@@ -108,6 +109,9 @@ Reach reach_of(const Camera& camera, std::span<const glm::dvec3> points, double 
 }  // namespace
 
 Camera filling_the_picture(Camera camera, const Scene& scene, double aspect, std::span<const glm::dvec3> outline) {
+    if (const std::vector<glm::dvec3> atoms = outline_of_atoms(scene, camera); box_around(atoms).diagonal() > 0) {
+        return framing_outline(camera, scene, aspect, atoms);
+    }
     camera = fitted(camera, cropped_bounds(scene), aspect);
     const Reach whole = reach_of(camera, corners_of(scene), aspect, box_margin);
     if (!(whole.half_height > 0)) return camera;
@@ -149,7 +153,7 @@ std::optional<int> flat_axis(const VolumeInfo& info) {
 Camera default_camera(const Scene& scene, double aspect, std::span<const glm::dvec3> outline) {
     const auto first = std::ranges::find_if(scene.volumes, &Layer::visible);
     const Camera view = first == scene.volumes.end() ? turned_a_little({}) : view_of(*first);
-    return filling_the_picture(view, scene, aspect, outline);
+    return filling_the_picture(view_of_molecule(scene).value_or(view), scene, aspect, outline);
 }
 
 }  // namespace raylume

@@ -11,6 +11,9 @@ int run_convert(const ConvertOptions& options) {
     TerminalProgress progress;
     if (is_scene_input(options.input))
         throw FileError(options.input, "this is a scene, and only a volume can be converted");
+    if (is_atoms_input(options.input, options.open)) {
+        throw FileError(options.input, "this holds atoms or particles, not voxels, and only a volume can be converted");
+    }
     OutputFile file(options.output);
     const std::shared_ptr<const VoxelSource> voxels = open_volume_input(options.input, options.open, progress);
     write_volume(*voxels, file, progress);

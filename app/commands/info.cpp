@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "app/terminal.h"
+#include "io/atoms/open_atoms.h"
 #include "io/inputs.h"
 #include "io/json_text.h"
 #include "io/load_scene.h"
@@ -94,6 +97,49 @@ std::string volume_text(const VolumeInfo& info, const VolumeStatistics& statisti
     return text;
 }
 
+std::string describe_atoms(const AtomSource& atoms, bool as_json) {
+    const AtomInfo& info = atoms.info();
+    const AtomFrame& frame = atoms.first_frame();
+    std::map<std::string, std::int64_t> counts;
+    std::vector<std::int64_t> of_word(frame.elements.words.size());
+    for (const std::uint32_t word : frame.elements.of_atom) ++of_word[word];
+    for (std::size_t i = 0; i < of_word.size(); ++i) counts[frame.elements.words[i]] = of_word[i];
+    const std::optional<Cell>& cell = info.cell;
+    if (as_json) {
+        const auto edges = [&] {
+            return Json{json_of(cell->edges[0]), json_of(cell->edges[1]), json_of(cell->edges[2])};
+        };
+        return json_text({{"format", info.format},
+                          {"spheres", info.count},
+                          {"frames", info.frames},
+                          {"bounds", box_json(info.bounds)},
+                          {"cell", cell ? Json{{"origin", json_of(cell->origin)}, {"edges", edges()}} : Json()},
+                          {"elements", counts},
+                          {"chains", frame.chains.words},
+                          {"columns", info.columns},
+                          {"notes", info.notes}});
+    }
+    std::vector<std::string> elements;
+    elements.reserve(counts.size());
+    for (const auto& [word, count] : counts) elements.push_back(fmt::format("{} ({})", word, count));
+    const auto list = [](const std::vector<std::string>& words) {
+        constexpr std::size_t most = 40;
+        return fmt::format("{}{}", fmt::join(std::span(words).first(std::min(words.size(), most)), ", "),
+                           words.size() > most ? ", ..." : "");
+    };
+    std::string text = table_row("format", info.format) + table_row("spheres", std::to_string(info.count)) +
+                       table_row("frames", std::to_string(info.frames)) + table_row("bounds", text_of(info.bounds));
+    if (cell) {
+        text += table_row("cell", fmt::format("{:.7g} x {:.7g} x {:.7g}", glm::length(cell->edges[0]),
+                                              glm::length(cell->edges[1]), glm::length(cell->edges[2])));
+    }
+    text += table_row("elements", list(elements));
+    if (!frame.chains.empty()) text += table_row("chains", list(frame.chains.words));
+    text += table_row("columns", list(info.columns));
+    for (const std::string& note : info.notes) text += table_row("note", note);
+    return text;
+}
+
 std::string describe_scene(const Scene& scene, bool as_json) {
     const std::string_view mode = mode_names.at(static_cast<std::size_t>(scene.mode));
     std::int64_t spheres = 0;
@@ -129,6 +175,12 @@ int run_info(const InfoOptions& options) {
         progress.finish();
         print_result(describe_scene(loaded.scene, options.json));
         tell_warnings(loaded.warnings);
+        return 0;
+    }
+    if (is_atoms_input(options.input, options.open)) {
+        const std::shared_ptr<const AtomSource> atoms = open_atoms(options.input, progress);
+        progress.finish();
+        print_result(describe_atoms(*atoms, options.json));
         return 0;
     }
     const std::shared_ptr<const VoxelSource> voxels = open_volume_input(options.input, options.open, progress);

@@ -7,6 +7,7 @@
 #include <glm/mat3x3.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "io/atoms/gemmi_calls.h"
 #include "io/bulk/byte_order.h"
 #include "io/bulk/checks.h"
 #include "io/bulk/placement.h"
@@ -150,6 +151,21 @@ void place(const Header& header, VolumeInfo& info) {
 }  // namespace
 
 bool is_mrc(const Probe& probe) { return has_signature(probe.inflated_head); }
+
+std::optional<Crystal> crystal_of_mrc(const Probe& probe) {
+    if (!is_mrc(probe)) return std::nullopt;
+    const Header header = header_of(probe);
+    Crystal crystal{cell_directions(header.triple<float>(at::cell_angles)),
+                    symmetry_operations(header.word(at::space_group))};
+    for (int axis = 0; axis < 3; ++axis) {
+        const double length = header.triple<float>(at::cell_lengths)[axis];
+        if (!(length > 0 && std::isfinite(length) && header.triple<std::int32_t>(at::intervals)[axis] > 0))
+            return std::nullopt;
+        crystal.edges[axis] *= length;
+    }
+    if (crystal.operations.empty()) crystal.operations.emplace_back();
+    return crystal;
+}
 
 std::shared_ptr<const VoxelSource> open_mrc(const Probe& probe, const OpenOptions& /*options*/, Progress& progress) {
     const Header header = header_of(probe);
