@@ -7,6 +7,7 @@
 
 #include "app/viewer/output/exporter.h"
 #include "app/viewer/scene_edits.h"
+#include "app/viewer/sphere_edits.h"
 #include "io/builtins.h"
 #include "io/inputs.h"
 #include "io/open_volume.h"
@@ -160,7 +161,8 @@ void Session::open(const Opening& opening) {
                               .mode = opening.adds ? document.scene.mode : opening.mode,
                               .adjustments = opening.adjustments};
     loading_.start(
-        [this, opening, request](Progress& progress) -> Mailbox::Letter {
+        [this, opening, request,
+         open = opening.adds || opening.dropped ? document.scene : Scene()](Progress& progress) -> Mailbox::Letter {
             progress.begin(fmt::format("Opening {}", title_of(opening.inputs)), 0);
             try {
                 auto found = load_scene_or_presets(opening.inputs, request, progress);
@@ -168,7 +170,10 @@ void Session::open(const Opening& opening) {
                     return [this, list = *list] { offered_presets = list; };
                 auto& loaded = std::get<LoadedScene>(found);
                 log_.trace(fmt::format("loaded {}", title_of(opening.inputs)));
-                return [this, opening, loaded = std::move(loaded)] { finish_opening(opening, loaded); };
+                std::optional<Scene> paired;
+                if (std::ranges::none_of(opening.inputs, is_scene_input))
+                    paired = joined_as_map_and_model(open, loaded.scene, request.aspect, progress);
+                return [this, opening, loaded = std::move(loaded), paired] { finish_opening(opening, loaded, paired); };
             } catch (const RawLayoutNeeded& needed) {
                 // A scene file has its own key for the layout, which an answer here would not reach.
                 if (std::ranges::any_of(opening.inputs, is_scene_input)) throw;
@@ -178,12 +183,12 @@ void Session::open(const Opening& opening) {
         [this](const std::string& cause) { tell("Cannot open the file", cause); });
 }
 
-void Session::finish_opening(const Opening& opening, LoadedScene loaded) {
+void Session::finish_opening(const Opening& opening, LoadedScene loaded, std::optional<Scene> paired) {
     for (const std::string& warning : loaded.warnings) log_.tell(warning);
     Document next{std::move(loaded.scene), title_of(opening.inputs), {}, std::move(loaded.warnings)};
     const fs::path& first = opening.inputs.front();
-    if (opening.adds && !bounds(document.scene).empty()) {
-        next.scene = joined(document.scene, next.scene, aspect_);
+    if (paired || (opening.adds && !bounds(document.scene).empty())) {
+        next.scene = paired ? *std::move(paired) : joined(document.scene, next.scene, aspect_);
         next.title = document.title;
         next.file = document.file;
         next.edits = document.edits;

@@ -10,6 +10,7 @@
 #include "app/viewer/scene_history.h"
 #include "app/viewer/scene_or_presets.h"
 #include "app/viewer/viewer.h"
+#include "scene/picking.h"
 
 namespace raylume::viewer {
 
@@ -20,7 +21,9 @@ struct Document {
     std::filesystem::path file;      ///< The scene file that it came from or was saved to, if any.
     std::vector<std::string> notes;  ///< What loading it had to say, until the user dismisses it.
     SceneHistory edits;
-    std::size_t selection = 0;  ///< Of a layer. If it is past the last, that one stands in.
+    std::size_t selection = 0;                  ///< Of a layer. If it is past the last, that one stands in.
+    std::size_t sphere_group = 0;               ///< Likewise.
+    std::optional<PickedSphere> picked_sphere;  ///< It may since have gone.
 
     /// Null if there is no volume.
     Layer* selected_layer() {
@@ -39,7 +42,8 @@ struct Opening {
     OpenOptions options;
     std::optional<Mode> mode;
     Adjustments adjustments;
-    bool adds = false;  ///< They join the open scene in place of replacing it.
+    bool adds = false;     ///< They join the open scene in place of replacing it.
+    bool dropped = false;  ///< Then they join it too, if they are its map or its model.
 };
 
 /// An opening that waits for the user to describe a file with no header.
@@ -121,7 +125,7 @@ public:
 private:
     void load_kernel(const std::filesystem::path& path);
     void show(Document next);
-    void finish_opening(const Opening& opening, LoadedScene loaded);
+    void finish_opening(const Opening& opening, LoadedScene loaded, std::optional<Scene> paired);
     [[nodiscard]] bool can_revert() const;
     void revert();
 

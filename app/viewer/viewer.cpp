@@ -42,7 +42,8 @@ void run_until_closed(Window& window, Session& session) {
     session.log().trace("window shown");
     for (std::uint64_t frames = 0; !window.closing() && !session.quitting;) {
         Window::wait_for_events(window.visible() ? gui.seconds_to_next_frame() : std::nullopt);
-        if (auto files = window.take_dropped_files(); !files.empty()) session.open({.inputs = std::move(files)});
+        if (auto files = window.take_dropped_files(); !files.empty())
+            session.open({.inputs = std::move(files), .dropped = true});
         const bool has_frame = window.visible() && session.receive_frame();
         session.mailbox().deliver();
         if (!window.visible()) {

@@ -15,6 +15,7 @@
 #include "app/viewer/status_line.h"
 #include "app/viewer/tools/camera_tool.h"
 #include "app/viewer/tools/overlay_tool.h"
+#include "app/viewer/tools/sphere_tools.h"
 
 namespace raylume::viewer {
 namespace {
@@ -73,6 +74,8 @@ Workspace::Workspace(Session& session) : session_(session), file_dialog_(session
         {[this] { return session_.offered_presets.has_value(); }, [this] { preset_dialog_.draw(session_, looks_); }});
 
     tools_.push_back(make_overlay_tool(session));
+    tools_.push_back(make_sphere_tool(session));
+    tools_.push_back(make_atom_tool(session));
     tools_.push_back(make_camera_tool(session));  // Stays last.
 }
 
