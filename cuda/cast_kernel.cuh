@@ -22,6 +22,7 @@ __device__ int2 pixel_in_block(int thread) {
 /// Ten blocks leave each thread 48 registers: more warps to hide the fetches' waits behind, and nothing spilled in
 /// the loops. Turing holds eight at most.
 __host__ __device__ constexpr int blocks_at_once(int program) {
+    if (program == PROGRAM_LIT || program == PROGRAM_LIT_CACHED) return 8;
 #if __CUDA_ARCH__ == 750
     return program >= PROGRAM_GENERAL ? 5 : 8;
 #else
@@ -39,7 +40,7 @@ __global__ void __launch_bounds__(block_threads, blocks_at_once(program))
     if (x >= frame.width || y >= frame.end_row) return;
 
     // These read the transfer function at every step.
-    constexpr bool transfer_from_pairs = program >= PROGRAM_DVR && program <= PROGRAM_DVR_CACHED;
+    constexpr bool transfer_from_pairs = program >= PROGRAM_DVR && program <= PROGRAM_LIT;
     rays::Resources resources{frame, bindings, transfer_from_pairs};
     using Code = rays::Code<program, counting>;
     if (program >= FIRST_PASS) return Code::run_pass(resources, x, y);

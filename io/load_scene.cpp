@@ -17,6 +17,7 @@
 #include "scene/default_look.h"
 #include "scene/error.h"
 #include "scene/layer_order.h"
+#include "scene/light_direction.h"
 #include "scene/value_sample.h"
 
 namespace raylume {
@@ -206,6 +207,7 @@ LoadedScene load_scene(std::span<const fs::path> inputs, const LoadRequest& requ
     }
     if (!inputs.empty()) scene.animation = animation_carried(keyed, inputs.front(), scene, loading);
     if (!of_animation.empty()) scene.animation = with_settings(scene, of_animation, loading).scene.animation;
+    scene.shadows = with_pinned_light(scene);
     loaded.scene = std::move(scene);
 
     if (request.options != OpenOptions() && !inputs.empty() && std::ranges::all_of(inputs, is_scene_input)) {

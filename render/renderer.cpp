@@ -7,6 +7,7 @@
 #include "render/draw_slice.h"
 #include "render/kernel_file.h"
 #include "render/layer_cache.h"
+#include "render/light_volume.h"
 #include "render/slice_settings.h"
 #include "scene/erasing/eraser.h"
 #include "scene/error.h"
@@ -84,6 +85,7 @@ struct Renderer::State {
     std::unique_ptr<Device> device;
     Eraser eraser;
     LayerCache layers;
+    LightVolume light{*device};
     std::optional<SpheresOnDevice> spheres;
 };
 
@@ -95,7 +97,7 @@ const DeviceInfo& Renderer::device_info() const { return state_->device->info();
 
 MemoryUse Renderer::memory_use() const {
     MemoryUse use = state_->device->memory_use();
-    use.ours = state_->layers.bytes();
+    use.ours = state_->layers.bytes() + state_->light.bytes();
     return use;
 }
 
@@ -129,6 +131,9 @@ FrameReport Renderer::draw(const Scene& uncut, const DrawOptions& options, Canva
     report.memory = state_->choose_memory(options.memory, frame.sphere_count);
     frame.spheres_in_constant = report.memory == SphereMemory::constant ? 1 : 0;
     state_->layers.prepare(scene, space, options.budget_bytes, launch, progress);
+    std::optional<std::uint64_t> room = options.budget_bytes;
+    if (room) *room -= std::min(*room, state_->layers.bytes());
+    report.kernel_ms += state_->light.prepare(scene, space, room, launch, canvas, progress);
 
     const int band = rows_per_launch(frame, state_->device->fetches_per_launch());
     for (int sample = options.first_sample; sample < options.first_sample + options.samples; ++sample) {

@@ -9,4 +9,10 @@ glm::dvec3 light_direction(const Scene& scene) {
     return glm::normalize(scene.shadows.direction.value_or(glm::dvec3(scene.camera.inverse_view() * above_and_left)));
 }
 
+Shadows with_pinned_light(const Scene& scene) {
+    Shadows shadows = scene.shadows;
+    if (shadows.cast && !shadows.direction && !scene.volumes.empty()) shadows.direction = light_direction(scene);
+    return shadows;
+}
+
 }  // namespace raylume

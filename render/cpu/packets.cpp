@@ -28,6 +28,7 @@ const char* target_name() { return "no vectors"; }
 #include "render/cpu/lanes/steps.h"
 #include "render/cpu/lanes/shading.h"
 #include "render/cpu/lanes/transfer.h"
+#include "render/cpu/lanes/light_volume.h"
 #include "render/cpu/lanes/dvr.h"
 #include "render/cpu/lanes/projection.h"
 // clang-format on
@@ -43,8 +44,13 @@ HWY_FLATTEN void run_packet(const rays::Frame& frame, const CpuVolume& volume, P
                 gathered = projected(frame, volume, find_extreme(frame, volume, sampler, tracks));
             } else if constexpr (program == PROGRAM_AVERAGE) {
                 gathered = projected(frame, volume, find_average(frame, volume, sampler, tracks));
+            } else if constexpr (program == PROGRAM_LIT) {
+                gathered = frame.layers[0].shading != 0
+                               ? march_layer<true, true>(frame, volume, sampler, tracks, packet.light_volume)
+                               : march_layer<false, true>(frame, volume, sampler, tracks, packet.light_volume);
             } else {
-                gathered = march_layer < program == PROGRAM_DVR_SHADED > (frame, volume, sampler, tracks);
+                constexpr bool shading = program == PROGRAM_DVR_SHADED;
+                gathered = march_layer<shading, false>(frame, volume, sampler, tracks, nullptr);
             }
             hn::Store(sampler.fetches, ints, &packet.fetches[first]);
         }
@@ -59,6 +65,8 @@ PacketLoop loop_over(int program) {
             return run_packet<Texel, PROGRAM_DVR>;
         case PROGRAM_DVR_SHADED:
             return run_packet<Texel, PROGRAM_DVR_SHADED>;
+        case PROGRAM_LIT:
+            return run_packet<Texel, PROGRAM_LIT>;
         case PROGRAM_EXTREME:
             return run_packet<Texel, PROGRAM_EXTREME>;
         case PROGRAM_AVERAGE:

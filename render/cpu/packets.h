@@ -35,6 +35,8 @@ struct alignas(64) Packet {
     std::array<Floats, 3> light;
     Floats through;
     std::array<std::int32_t, packet_rays> fetches;
+
+    const std::int32_t* light_volume;  ///< STORE_GRIDS, for the program that reads it.
 };
 
 /// Follows a packet's tracks through layer 0, and fills in its light, what gets through, and its fetches.

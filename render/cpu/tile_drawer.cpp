@@ -114,6 +114,7 @@ void TileDrawer::draw_pixels(const PixelBox& block) {
 void TileDrawer::draw_packet(const PixelBox& block) {
     const auto lane_of = [&](int x, int y) { return (y - block.first.y) * packet_side + x - block.first.x; };
     Packet packet{};
+    packet.light_volume = reinterpret_cast<const std::int32_t*>(resources_.stores[STORE_GRIDS]);
     std::array<Shared::Hit, packet_rays> behind{};
     for (int y = block.first.y; y < block.end.y; ++y) {
         for (int x = block.first.x; x < block.end.x; ++x) {

@@ -9,6 +9,7 @@
 #include "render/rays/shading.h"
 #include "render/rays/transfer.h"
 #include "render/rays/labels.h"
+#include "render/rays/light_volume.h"
 #include "render/rays/dvr.h"
 #include "render/rays/dvr_layers.h"
 #include "render/rays/projection.h"
@@ -18,5 +19,6 @@
 #include "render/rays/slices.h"
 #include "render/rays/pixel.h"
 #include "render/rays/guide.h"
+#include "render/rays/light_passes.h"
 #include "render/rays/passes.h"
 // clang-format on

@@ -4,12 +4,16 @@
 STRUCT(Gathered) {
     vec3 light;
     float through;
+    vec3 direct;     // With a light volume, a segment keeps apart what shadows dim,
+    vec3 positions;  // and sums its steps' positions by their weights.
 };
 
 FN Gathered nothing_gathered() {
     Gathered gathered;
     gathered.light = vec3(0.0f, 0.0f, 0.0f);
     gathered.through = 1.0f;
+    gathered.direct = gathered.light;
+    gathered.positions = gathered.light;
     return gathered;
 }
 
@@ -23,13 +27,27 @@ STRUCT(Steps) {
     int count;
 };
 
+FN vec3 step_gradient(RESOURCES, Steps steps, vec3 position, float weight) {
+    const bool cached = READS_GRADIENT_CACHE(PROGRAM) && weight < steps.cached_below;
+    return cached ? cached_gradient_at(resources, position) : gradient_at(resources, 0, position);
+}
+
 /// Adds the step at `position` behind what has been gathered.
 FN Gathered add_step(RESOURCES, Gathered front, Steps steps, vec3 position, vec4 look) {
     const float weight = front.through - front.through * exp2(-look.w * steps.depth);
     vec3 colour = xyz(look);
-    if (PROGRAM != PROGRAM_DVR) {
-        const bool cached = PROGRAM == PROGRAM_DVR_CACHED && weight < steps.cached_below;
-        const vec3 gradient = cached ? cached_gradient_at(resources, position) : gradient_at(resources, 0, position);
+    if (is_lit(resources)) {
+        Shade shade = flat_shade(resources, 0, colour);
+        if (PROGRAM == PROGRAM_LIT_CACHED || FRAME.layers[0].shading != 0) {
+            shade =
+                surface_shade(resources, 0, colour, step_gradient(resources, steps, position, weight), steps.heading,
+                              xyz(FRAME.light.voxel_towards), dot(steps.heading, xyz(FRAME.light.heading_cosine)));
+        }
+        colour = shade.ambient;
+        front.direct += shade.direct * weight;
+        front.positions += position * weight;
+    } else if (PROGRAM != PROGRAM_DVR) {
+        const vec3 gradient = step_gradient(resources, steps, position, weight);
         colour = shaded(resources, 0, colour, facing(resources, 0, gradient, steps.heading));
     }
     front.light += colour * weight;
@@ -69,6 +87,16 @@ FN Gathered add_slabs(RESOURCES, Gathered gathered, Steps steps) {
     return gathered;
 }
 
+/// Looks the light up once for a segment, at the mean of the places that it has gathered from.
+FN Gathered add_lit_segment(RESOURCES, Gathered front, Gathered segment) {
+    if (segment.through < front.through) {
+        const vec2 light = light_at(resources, segment.positions / (front.through - segment.through));
+        front.light += segment.light * light.x + segment.direct * light.y;
+        front.through = segment.through;
+    }
+    return front;
+}
+
 FN Gathered march_layer(RESOURCES, Track track) {
     const int layer = 0;
     Steps steps;
@@ -93,7 +121,12 @@ FN Gathered march_layer(RESOURCES, Track track) {
         steps.count = to_int(count);
         // Past the outermost voxel centres the cache is not the central difference, and a cut face lies just there.
         steps.cached_below = s > 0.0f ? LAYER.cached_below : 0.0f;
-        gathered = code < GUIDE_SHARP ? add_samples(resources, gathered, steps) : add_slabs(resources, gathered, steps);
+        Gathered segment = gathered;
+        if (is_lit(resources)) segment = nothing_gathered();
+        segment.through = gathered.through;
+        segment = code < GUIDE_SHARP ? add_samples(resources, segment, steps) : add_slabs(resources, segment, steps);
+        if (is_lit(resources)) segment = add_lit_segment(resources, gathered, segment);
+        gathered = segment;
         s += 1.0f;
     }
     gathered.light *= LAYER.brightness;

@@ -1,7 +1,8 @@
 // Emission and absorption through any number of layers of any kind, blended at every step.
 
 /// One layer's colour and extinction over the step from `position - stride / 2` to `position + stride / 2`.
-FN vec4 layer_step(RESOURCES, int layer, bool sharp, vec3 position, vec3 stride, vec3 heading) {
+/// With a light volume, `light` is what light_at gives and then the cosine between the ray and the light.
+FN vec4 layer_step(RESOURCES, int layer, bool sharp, vec3 position, vec3 stride, vec3 heading, vec3 light) {
     vec4 look = vec4(0.0f, 0.0f, 0.0f, 0.0f);
     float label = 0.0f;
     if (LAYER.kind == KIND_LABELS) {
@@ -20,12 +21,19 @@ FN vec4 layer_step(RESOURCES, int layer, bool sharp, vec3 position, vec3 stride,
 
     vec3 colour = LAYER.kind == KIND_RGB ? filtered_colour(resources, layer, position) : xyz(look);
     float extinction = look.w * LAYER.depth_scale;
+    Shade shade = flat_shade(resources, layer, colour);
     if (LAYER.shading != 0 || LAYER.gradient_points > 0) {
         const vec3 gradient = LAYER.kind == KIND_LABELS ? label_gradient(resources, layer, position, label)
                                                         : gradient_at(resources, layer, position);
         if (LAYER.gradient_points > 0) extinction *= gradient_factor(resources, layer, gradient);
-        if (LAYER.shading != 0) colour = shaded(resources, layer, colour, facing(resources, layer, gradient, heading));
+        if (LAYER.shading != 0 && is_lit(resources)) {
+            const vec3 towards = voxel_direction(resources, layer, xyz(FRAME.light.towards)) * LAYER.spacing;
+            shade = surface_shade(resources, layer, colour, gradient, heading, towards, light.z);
+        } else if (LAYER.shading != 0) {
+            colour = shaded(resources, layer, colour, facing(resources, layer, gradient, heading));
+        }
     }
+    if (is_lit(resources)) colour = shade.ambient * light.x + shade.direct * light.y;
     return vec4(colour * LAYER.brightness, extinction);
 }
 
@@ -35,13 +43,19 @@ FN Gathered blend_layers(RESOURCES, Gathered gathered, Ray ray, Span span, float
     for (int i = 0; i < to_int(steps) && gathered.through > FRAME.least_through; ++i) {
         const vec3 point =
             ray.origin + ray.direction * (span.enter + (to_float(i) + (sharp != 0 ? 0.5f : FRAME.step_phase)) * stride);
+        vec3 light = vec3(1.0f, 1.0f, 0.0f);
+        if (is_lit(resources)) {
+            light = vec3(light_at(resources, voxel_position(resources, 0, point)),
+                         dot(ray.direction, xyz(FRAME.light.towards)));
+        }
         vec3 glow = vec3(0.0f, 0.0f, 0.0f);
         float extinction = 0.0f;
         for (int layer = 0; layer < FRAME.layer_count; ++layer) {
             if (((present >> layer) & 1) == 0) continue;
             const vec3 pace = voxel_direction(resources, layer, ray.direction);
-            const vec4 look = layer_step(resources, layer, ((sharp >> layer) & 1) != 0,
-                                         voxel_position(resources, layer, point), pace * stride, pace * LAYER.spacing);
+            const vec4 look =
+                layer_step(resources, layer, ((sharp >> layer) & 1) != 0, voxel_position(resources, layer, point),
+                           pace * stride, pace * LAYER.spacing, light);
             glow += xyz(look) * look.w;
             extinction += look.w;
         }

@@ -13,20 +13,25 @@ HWY_INLINE Floats skip_empty(const rays::Frame& frame, const CpuVolume& volume, 
     return code;
 }
 
-HWY_INLINE void add_step(Gathered& gathered, Mask shows, const Looks& looks, Floats depth) {
-    const Floats passed = exp2(hn::Neg(looks.extinction * depth));
+/// Dims the rays by a step, and returns that step's weight.
+HWY_INLINE Floats take_step(Gathered& gathered, Mask shows, Floats extinction, Floats depth) {
+    const Floats passed = exp2(hn::Neg(extinction * depth));
     const Floats weight = hn::IfThenElseZero(shows, gathered.through - gathered.through * passed);
-    const Vectors light = moved(gathered.light, looks.colour, weight);
-    gathered.light = {hn::IfThenElse(shows, light.x, gathered.light.x),
-                      hn::IfThenElse(shows, light.y, gathered.light.y),
-                      hn::IfThenElse(shows, light.z, gathered.light.z)};
     gathered.through -= weight;
+    return weight;
+}
+
+HWY_INLINE void add_to(Vectors& sum, Mask shows, const Vectors& term, Floats weight) {
+    const Vectors more = moved(sum, term, weight);
+    sum = {hn::IfThenElse(shows, more.x, sum.x), hn::IfThenElse(shows, more.y, sum.y),
+           hn::IfThenElse(shows, more.z, sum.z)};
 }
 
 /// Lanes in sharp cells take the mean look between a step's ends, and the others the look at its middle, in one loop.
-template <bool shading, typename Texel>
+template <bool shading, bool lit, typename Texel>
 HWY_INLINE void march_segment(const rays::Frame& frame, const CpuVolume& volume, Sampler<Texel>& sampler,
-                              const Tracks& tracks, Mask wanted, Floats s, Floats code, Gathered& gathered) {
+                              const Tracks& tracks, Mask wanted, Floats s, Floats code, Gathered& gathered,
+                              Unlit& unlit) {
     const rays::LayerFrame& layer = frame.layers[0];
     const Floats share = segment_share(tracks, s);
     Floats steps = steps_for(frame, risk_of(code) * gathered.through, share * tracks.segment_length);
@@ -61,14 +66,23 @@ HWY_INLINE void march_segment(const rays::Frame& frame, const CpuVolume& volume,
                     choose(sharp, classify_across(layer, volume, hn::And(sharp, shows), before, middle, value), looks);
                 shows = hn::AndNot(hn::And(sharp, looks.extinction <= all(0)), shows);
             }
+            const Vectors shaded_at = moved(start, tracks.pace, place + hn::IfThenZeroElse(sharp, lead));
+            Vectors gradient{all(0), all(0), all(0)};
             if constexpr (shading) {
-                if (any(hn::And(sharp, shows)))
-                    core = sampler.core_at(moved(start, tracks.pace, place + hn::IfThenZeroElse(sharp, lead)));
-                const Vectors gradient =
-                    scaled(sampler.gradient_in(shows, core), all(layer.gradient_scale / full_scale<Texel>));
-                looks.colour = shaded(layer, looks.colour, facing(layer, gradient, heading));
+                if (any(hn::And(sharp, shows))) core = sampler.core_at(shaded_at);
+                gradient = scaled(sampler.gradient_in(shows, core), all(layer.gradient_scale / full_scale<Texel>));
+                if constexpr (!lit) looks.colour = shaded(layer, looks.colour, facing(layer, gradient, heading));
             }
-            add_step(gathered, shows, looks, depth);
+            const Floats weight = take_step(gathered, shows, looks.extinction, depth);
+            if constexpr (lit) {
+                const Shade shade =
+                    shading ? surface_shade(frame, looks.colour, gradient, heading) : flat_shade(frame, looks.colour);
+                add_to(unlit.shade.ambient, shows, shade.ambient, weight);
+                add_to(unlit.shade.direct, shows, shade.direct, weight);
+                add_to(unlit.positions, shows, shaded_at, weight);
+            } else {
+                add_to(gathered.light, shows, looks.colour, weight);
+            }
         }
         before = value;
         steps -= all(1);
@@ -79,16 +93,25 @@ HWY_INLINE void march_segment(const rays::Frame& frame, const CpuVolume& volume,
     }
 }
 
-template <bool shading, typename Texel>
+template <bool shading, bool lit, typename Texel>
 HWY_INLINE Gathered march_layer(const rays::Frame& frame, const CpuVolume& volume, Sampler<Texel>& sampler,
-                                const Tracks& tracks) {
+                                const Tracks& tracks, const std::int32_t* light_volume) {
     Gathered gathered = nothing_gathered();
     Floats s = all(0);
     while (true) {
         const Floats code = skip_empty(frame, volume, tracks, gathered.through > all(frame.least_through), s);
         if (!any(code < all(GUIDE_EMPTY))) break;
         const Mask now = sampler.reach(code < all(GUIDE_EMPTY), segment_midpoint(tracks, s));
-        march_segment<shading>(frame, volume, sampler, tracks, now, s, code, gathered);
+        const Floats through = gathered.through;
+        const Vectors none{all(0), all(0), all(0)};
+        Unlit unlit{{none, none}, none};
+        march_segment<shading, lit>(frame, volume, sampler, tracks, now, s, code, gathered, unlit);
+        if (const Mask dimmed = gathered.through < through; lit && any(dimmed)) {
+            const Lighting light =
+                light_at(frame.light, light_volume, scaled(unlit.positions, all(1) / (through - gathered.through)));
+            add_to(gathered.light, dimmed, unlit.shade.ambient, light.ambient);
+            add_to(gathered.light, dimmed, unlit.shade.direct, light.direct);
+        }
         s += hn::IfThenElseZero(now, all(1));
     }
     gathered.light = scaled(gathered.light, all(frame.layers[0].brightness));
