@@ -14,7 +14,7 @@
 namespace raylume::viewer {
 namespace {
 
-constexpr std::array<std::string_view, mode_names.size()> mode_titles{"DVR", "MIP", "MinIP", "Average", "Iso"};
+constexpr std::array<std::string_view, mode_names.size()> mode_titles{"DVR", "MIP", "MinIP", "Average", "Iso", "Path"};
 
 std::string extent_text(const Extent& size) { return fmt::format("{} × {} × {}", size[0], size[1], size[2]); }
 
