@@ -25,7 +25,8 @@ void write_constant_spheres(const float4* shapes, int count, cudaStream_t stream
 void launch_cast(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
                  cudaStream_t stream) {
     const auto caster = target.fetches != nullptr ? launch_caster<true> : launch_caster<false>;
-    for (const auto family : {caster, launch_lit, launch_full, launch_slice, launch_among<false, PROGRAM_DEVELOP>}) {
+    for (const auto family :
+         {caster, launch_lit, launch_full, launch_slice, launch_path_pass, launch_among<false, PROGRAM_DEVELOP>}) {
         if (family(frame, bindings, program, target, stream)) return;
     }
     throw DeviceError("no kernel was built for this program");

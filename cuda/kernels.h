@@ -56,6 +56,8 @@ bool launch_full(const rays::Frame& frame, const Bindings& bindings, int program
                  cudaStream_t stream);
 bool launch_slice(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
                   cudaStream_t stream);
+bool launch_path_pass(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
+                      cudaStream_t stream);
 
 void launch_cell_ranges(const rays::Frame& frame, const Bindings& bindings, RangeView out, cudaStream_t stream);
 void launch_widen_ranges(const rays::Frame& frame, const Bindings& bindings, RangeView out, cudaStream_t stream);

@@ -1,15 +1,18 @@
-raylume_library(raylume_render *.cpp)
+raylume_library(raylume_render *.cpp path/*.cpp)
 target_link_libraries(raylume_render PUBLIC raylume_scene)
 
 # The ray code as text: see ray_source.h.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS rays/all.h)
-file(STRINGS rays/all.h ray_files REGEX "^#include")
-list(TRANSFORM ray_files REPLACE "#include \"(.*)\".*" "${PROJECT_SOURCE_DIR}/\\1")
-set(ray_code ${PROJECT_BINARY_DIR}/generated/ray_code.txt)
-add_custom_command(OUTPUT ${ray_code} COMMAND ${CMAKE_COMMAND} -E cat ${ray_files} > ${ray_code}
-    DEPENDS ${ray_files} VERBATIM)
+function(embed_listed_files name list)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list})
+    file(STRINGS ${list} files REGEX "^#include")
+    list(TRANSFORM files REPLACE "#include \"(.*)\".*" "${PROJECT_SOURCE_DIR}/\\1")
+    set(joined ${PROJECT_BINARY_DIR}/generated/${name}.txt)
+    add_custom_command(OUTPUT ${joined} COMMAND ${CMAKE_COMMAND} -E cat ${files} > ${joined} DEPENDS ${files} VERBATIM)
+    raylume_embed(raylume_render ${name} ${joined})
+endfunction()
 raylume_embed(raylume_render frame_code rays/frame.h)
-raylume_embed(raylume_render ray_code ${ray_code})
+embed_listed_files(ray_code rays/all.h)
+embed_listed_files(path_code rays/path/all.h)
 
 add_subdirectory(cpu)
 add_subdirectory(gl)

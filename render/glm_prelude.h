@@ -37,6 +37,7 @@ using ::min;
 FN float inversesqrt(float x) { return rsqrtf(x); }
 FN int float_bits(float x) { return __float_as_int(x); }
 FN float bits_float(int bits) { return __int_as_float(bits); }
+FN uint reverse_bits(uint x) { return __brev(x); }
 FN int pack_halves(vec2 v) {
     return __half_as_ushort(__float2half_rn(v.x)) | __half_as_ushort(__float2half_rn(v.y)) << 16;
 }
@@ -51,6 +52,12 @@ FN int max(int a, int b) { return a > b ? a : b; }
 FN float inversesqrt(float x) { return 1.0F / std::sqrt(x); }
 FN int float_bits(float x) { return std::bit_cast<int>(x); }
 FN float bits_float(int bits) { return std::bit_cast<float>(bits); }
+FN uint reverse_bits(uint x) {
+    x = (x & 0x55555555U) << 1U | (x >> 1U & 0x55555555U);
+    x = (x & 0x33333333U) << 2U | (x >> 2U & 0x33333333U);
+    x = (x & 0x0f0f0f0fU) << 4U | (x >> 4U & 0x0f0f0f0fU);
+    return x << 24U | (x & 0xff00U) << 8U | (x >> 8U & 0xff00U) | x >> 24U;
+}
 FN int pack_halves(vec2 v) { return std::bit_cast<int>(glm::packHalf2x16(v)); }
 FN vec2 unpack_halves(int bits) { return glm::unpackHalf2x16(std::bit_cast<uint>(bits)); }
 #endif

@@ -46,7 +46,7 @@ int single_layer_program(const Layer& layer, Mode mode) {
         case Mode::dvr:
         case Mode::path:
             if (!layer.transfer.gradient.empty()) return PROGRAM_GENERAL;
-            return layer.shading ? PROGRAM_DVR_SHADED : PROGRAM_DVR;
+            return layer.shading && mode == Mode::dvr ? PROGRAM_DVR_SHADED : PROGRAM_DVR;
         case Mode::mip:
         case Mode::minip:
             return PROGRAM_EXTREME;
@@ -74,6 +74,10 @@ std::uint64_t LayerCache::bytes() const {
     std::uint64_t total = 0;
     for (const Entry& entry : entries_) total += entry.volume->bytes();
     return total;
+}
+
+const TransferTables& LayerCache::tables_of(const DeviceVolume& volume) const {
+    return std::ranges::find(entries_, &volume, [](const Entry& entry) { return entry.volume.get(); })->tables;
 }
 
 /// Finds each visible layer's entry, or null, and frees the entries that no visible layer needs.
@@ -120,6 +124,7 @@ LayerCache::Entry& LayerCache::upload(const Layer& layer, std::optional<std::uin
 
 rays::LayerFrame LayerCache::refresh(Entry& entry, const Layer& layer, Mode mode, const SceneSpace& space) {
     const bool shell = layer.shell && (mode == Mode::dvr || mode == Mode::path);
+    if (mode == Mode::path) mode = Mode::dvr;
     if (shell) mode = Mode::iso;
     entry.layer.slice = layer.slice;  // No table depends on it.
     const bool stale = entry.mode != mode || entry.layer != layer;

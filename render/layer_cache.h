@@ -14,6 +14,9 @@ public:
     void prepare(const Scene& scene, const SceneSpace& space, std::optional<std::uint64_t> budget, Launch& launch,
                  Progress& progress);
 
+    /// For one of the volumes that prepare() last gave a launch.
+    [[nodiscard]] const TransferTables& tables_of(const DeviceVolume& volume) const;
+
     [[nodiscard]] std::uint64_t bytes() const;
 
 private:

@@ -1,4 +1,5 @@
 #pragma once
+#include <string>
 #include <string_view>
 
 // The text of render/rays, for the back ends whose drivers compile it at run time.
@@ -9,5 +10,8 @@ std::string_view frame_source();
 
 /// The files that all.h lists, in order. They follow frame.h and a prelude's fetches.
 std::string_view ray_source();
+
+/// What follows them in a program of the path tracer's, whose pass then stands in for run_pass. Else nothing.
+std::string path_source(int program);
 
 }  // namespace raylume

@@ -8,6 +8,7 @@
 #include "render/kernel_file.h"
 #include "render/layer_cache.h"
 #include "render/light_volume.h"
+#include "render/path/path_tracer.h"
 #include "render/slice_settings.h"
 #include "scene/erasing/eraser.h"
 #include "scene/error.h"
@@ -86,6 +87,8 @@ struct Renderer::State {
     Eraser eraser;
     LayerCache layers;
     LightVolume light{*device};
+    std::optional<PathTracer> paths;  ///< While the scene is in path mode.
+    bool user_kernel = false;
     std::optional<SpheresOnDevice> spheres;
 };
 
@@ -97,7 +100,7 @@ const DeviceInfo& Renderer::device_info() const { return state_->device->info();
 
 MemoryUse Renderer::memory_use() const {
     MemoryUse use = state_->device->memory_use();
-    use.ours = state_->layers.bytes() + state_->light.bytes();
+    use.ours = state_->layers.bytes() + state_->light.bytes() + (state_->paths ? state_->paths->bytes() : 0);
     return use;
 }
 
@@ -135,6 +138,16 @@ FrameReport Renderer::draw(const Scene& uncut, const DrawOptions& options, Canva
     if (room) *room -= std::min(*room, state_->layers.bytes());
     report.kernel_ms += state_->light.prepare(scene, space, room, launch, canvas, progress);
 
+    if (scene.mode != Mode::path) {
+        state_->paths.reset();
+    } else if (options.heat_map || state_->user_kernel) {
+        frame.mode = MODE_DVR;
+    } else {
+        if (!state_->paths) state_->paths.emplace(*state_->device, state_->layers);
+        state_->paths->draw(scene, space, options, launch, frame.sphere_count, canvas, progress, report);
+        return report;
+    }
+
     const int band = rows_per_launch(frame, state_->device->fetches_per_launch());
     for (int sample = options.first_sample; sample < options.first_sample + options.samples; ++sample) {
         choose_sample(frame, sample);
@@ -156,16 +169,23 @@ Image Renderer::render(const Scene& scene, int width, int height, const DrawOpti
     return canvas->read();
 }
 
-LinearImage Renderer::linear_picture() const { throw Error("the last picture was not drawn in path mode"); }
+LinearImage Renderer::linear_picture() const {
+    if (!state_->paths) throw Error("the last picture was not drawn in path mode");
+    return state_->paths->linear_picture();
+}
 
 void Renderer::load_kernel(const std::filesystem::path& path) {
     try {
         state_->device->load_kernel(read_kernel_file(path));
+        state_->user_kernel = true;
     } catch (const DeviceError& error) {
         throw FileError(path, error.what());
     }
 }
 
-void Renderer::use_builtin_kernel() { state_->device->use_builtin_kernel(); }
+void Renderer::use_builtin_kernel() {
+    state_->device->use_builtin_kernel();
+    state_->user_kernel = false;
+}
 
 }  // namespace raylume

@@ -14,6 +14,7 @@ uint to_uint(int x) { return uint(x); }
 int to_signed(uint x) { return int(x); }
 int float_bits(float x) { return floatBitsToInt(x); }
 float bits_float(int bits) { return intBitsToFloat(bits); }
+uint reverse_bits(uint x) { return bitfieldReverse(x); }
 int pack_halves(vec2 v) { return int(packHalf2x16(v)); }
 vec2 unpack_halves(int bits) { return unpackHalf2x16(uint(bits)); }
 

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "render/cpu/cpu_store.h"
+#include "render/cpu/path_passes.h"
 
 namespace raylume::cpu {
 namespace {
@@ -89,7 +90,8 @@ std::uint64_t TileDrawer::draw(const PixelBox& tile) {
 }
 
 void TileDrawer::run_pass(const PixelBox& block) {
-    const auto pass = pass_function(program_, std::make_integer_sequence<int, PROGRAM_COUNT - FIRST_PASS>());
+    PassFunction pass = find_path_pass(program_);
+    if (pass == nullptr) pass = pass_function(program_, std::make_integer_sequence<int, PROGRAM_COUNT - FIRST_PASS>());
     for (int y = block.first.y; y < block.end.y; ++y) {
         for (int x = block.first.x; x < block.end.x; ++x) {
             resources_.fetches = 0;

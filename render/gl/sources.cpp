@@ -52,14 +52,16 @@ Variant variant_for(const DeviceInfo& device, const Launch& launch) {
     const std::span layers(launch.frame.layers, launch.volumes.size());
     Variant variant{.program = launch.program, .counting = launch.counting};
     if (layers.size() > 1) variant.layers = device.is_gpu ? MOST_LAYERS : static_cast<int>(layers.size());
-    if ((launch.program >= PROGRAM_GENERAL && launch.program <= PROGRAM_SLICE) && !device.is_gpu) {
+    const bool any_layers = (launch.program >= PROGRAM_GENERAL && launch.program <= PROGRAM_SLICE) ||
+                            launch.program == PROGRAM_PATH_GENERAL;
+    if (any_layers && !device.is_gpu) {
         variant.labels = std::ranges::count(layers, KIND_LABELS, &rays::LayerFrame::kind) > 0;
     }
     return variant;
 }
 
 std::string cast_source(const DeviceInfo& device, const Variant& variant) {
-    return shader_of({prelude(device, variant), ray_source(), embedded::gl_cast()});
+    return shader_of({prelude(device, variant), ray_source(), path_source(variant.program), embedded::gl_cast()});
 }
 
 std::string pass_source(const DeviceInfo& device, Pass pass) {

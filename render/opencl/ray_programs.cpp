@@ -54,10 +54,10 @@ std::string source_of(Variant::Kernels kernels) {
 }
 
 cl::Program build(const Context& context, const Variant& variant, std::string_view more_options) {
-    const std::string source =
-        fmt::format("{}\n{}\n{}\n{}\n{}\n{}", embedded::opencl_language(), frame_source(), embedded::opencl_prelude(),
-                    context.uses_images() ? embedded::opencl_images() : embedded::opencl_buffers(),
-                    with_vector_literals(ray_source()), source_of(variant.kernels));
+    const std::string source = fmt::format(
+        "{}\n{}\n{}\n{}\n{}\n{}", embedded::opencl_language(), frame_source(), embedded::opencl_prelude(),
+        context.uses_images() ? embedded::opencl_images() : embedded::opencl_buffers(),
+        with_vector_literals(std::string(ray_source()) + path_source(variant.program)), source_of(variant.kernels));
     const std::string options = fmt::format(
         "{} -DPROGRAM={} -DCOUNTING={:d} -DMOST_LAYERS={} -DIMAGES={:d} -DFRAME_BY_VALUE={:d} -DFOR_GPU={:d} "
         "-DHAS_VOLUMES={:d} {}",

@@ -38,6 +38,13 @@ typedef float4 vec4;
 #define inversesqrt rsqrt
 #endif
 
+FN uint reverse_bits(uint x) {
+    x = (x & 0x55555555U) << 1U | (x >> 1U & 0x55555555U);
+    x = (x & 0x33333333U) << 2U | (x >> 2U & 0x33333333U);
+    x = (x & 0x0f0f0f0fU) << 4U | (x >> 4U & 0x0f0f0f0fU);
+    return x << 24U | (x & 0xff00U) << 8U | (x >> 8U & 0xff00U) | x >> 24U;
+}
+
 FN int pack_halves(vec2 v) {
     int bits;
     vstore_half2(v, 0, (half*)&bits);

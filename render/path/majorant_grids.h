@@ -1,0 +1,47 @@
+#pragma once
+#include <span>
+
+#include "render/layer_cache.h"
+
+namespace raylume {
+
+/// Keeps a grid of bounds on each layer's extinction on the device: see render/rays/path/layout.h.
+class MajorantGrids {
+public:
+    explicit MajorantGrids(Device& device) : device_(device) {}
+
+    /// Rebuilds what is stale, and fills in the launch's STORE_GRIDS and what its layers say about it.
+    /// `layers` are those of the launch, which `cache` has prepared.
+    void prepare(std::span<const Layer> layers, const LayerCache& cache, Launch& launch, Canvas& canvas,
+                 Progress& progress);
+
+    [[nodiscard]] std::uint64_t bytes() const { return store_ ? store_->bytes() : 0; }
+
+private:
+    /// Places are in pages.
+    struct Grid {
+        glm::ivec3 cells{0};  ///< None for a shell. A row is padded to whole words.
+        int codes = 0;
+        int ranges = 0;
+
+        bool operator==(const Grid&) const = default;
+    };
+    struct Layout {
+        std::vector<Grid> grids;
+        int spare_codes = 0;
+        int maxima = 0;
+        int pages = 0;
+
+        bool operator==(const Layout&) const = default;
+    };
+
+    static Layout lay_out(const Launch& launch, const LayerCache& cache);
+    void run(Launch& pass, int program, int columns, Canvas& canvas, Progress& progress);
+
+    Device& device_;
+    std::unique_ptr<DeviceStore> store_;
+    Layout layout_;
+    std::vector<std::optional<Layer>> built_for_;
+};
+
+}  // namespace raylume

@@ -1,0 +1,181 @@
+#include "render/path/path_tracer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/matrix.hpp>
+#include <limits>
+
+#include "scene/colour.h"
+#include "scene/error.h"
+
+namespace raylume {
+namespace {
+
+static_assert(static_cast<int>(Tonemap::agx) == TONEMAP_AGX && static_cast<int>(Tonemap::none) == TONEMAP_NONE);
+
+constexpr int film_planes = FILM_DENOISER;
+
+/// A launch takes several samples while they fit in this time, since its last paths leave most of a GPU idle.
+constexpr double launch_ms = 30;
+constexpr int most_samples_in_launch = 32;
+
+void set_path_settings(const Scene& scene, const SceneSpace& space, const DrawOptions& options, rays::Frame& frame) {
+    const PathSettings& settings = scene.path;
+    const Camera& camera = scene.camera;
+    const double focus = settings.focus.value_or(glm::distance(camera.position, camera.target)) / space.radius;
+    const double advance = glm::distance(space.point(camera.position), glm::dvec3(frame.view_position));
+
+    rays::PathFrame& path = frame.path;
+    path.aperture = static_cast<float>(std::clamp(settings.aperture, 0.0, 10.0) / 2);
+    path.focus = static_cast<float>(std::clamp(focus - advance, -1e6, 1e6));
+    path.exposure = static_cast<float>(std::exp2(std::clamp(settings.exposure, -60.0, 60.0)));
+    path.least_majorant = options.local_majorants ? 0 : 1;
+    path.bounces = std::clamp(settings.bounces, 0, PathTracer::most_bounces_followed);
+    path.surfaces = settings.surfaces ? 1 : 0;
+    path.tonemap = static_cast<int>(settings.tonemap);
+    path.shows_environment = scene.background || options.transparent ? 0 : 1;
+    path.shown_plane = FILM_LIGHT;
+
+    choose_sample(frame, 0);
+    frame.keep_samples = 0;
+    frame.spheres_in_constant = 0;
+}
+
+void set_medium(const Medium& medium, rays::LayerFrame& layer) {
+    constexpr double sharpest_lobe = 0.99;
+    layer.anisotropy = static_cast<float>(std::clamp(medium.anisotropy, -sharpest_lobe, sharpest_lobe));
+    layer.roughness = static_cast<float>(std::clamp(medium.roughness, 0.0, 1.0));
+    layer.gloss = static_cast<float>(std::clamp(medium.gloss, 0.0, 1e3));
+    layer.emission = static_cast<float>(std::clamp(medium.emission, 0.0, 1e20));
+}
+
+int program_for(const rays::Frame& frame) {
+    const rays::LayerFrame& layer = frame.layers[0];
+    const bool plain = layer.kind == KIND_SCALAR && layer.gradient_points == 0 && layer.shell == 0;
+    return frame.layer_count == 1 && frame.sphere_count == 0 && plain ? PROGRAM_PATH : PROGRAM_PATH_GENERAL;
+}
+
+/// A generous guess at the work of one sample, in fetches of the kind that neighbouring pixels share.
+double sample_work(const rays::Frame& frame, double sphere_work) {
+    constexpr double scattered_fetch = 4;
+    constexpr double voxels_of_dense_edges = 32;
+    double ray = 16 + sphere_work + frame.path.light_count + frame.path.lamp_count;
+    for (const rays::LayerFrame& layer : std::span(frame.layers, static_cast<std::size_t>(frame.layer_count))) {
+        const glm::dmat3 to_voxel(layer.to_voxel_x, layer.to_voxel_y, layer.to_voxel_z);
+        const glm::dmat3 to_scene = glm::inverse(to_voxel);
+        const double diagonal = glm::length(glm::dvec3(layer.size) * to_scene);
+        const double edges = std::min(glm::length(glm::dvec3(voxels_of_dense_edges) * to_scene), diagonal);
+        const double proposals = layer.shell != 0
+                                     ? std::min(diagonal / layer.asked_step, 1024.0 * layer.size.w)
+                                     : layer.top_majorant * (frame.path.least_majorant < 1 ? edges : diagonal);
+        ray += layer.size.w + proposals * (layer.cubic != 0 ? 4 : 1) * (layer.gradient_points > 0 ? 4 : 1);
+    }
+    // Most paths leave early: the mean length of a random walk from a surface grows as the root of its limit.
+    const double bounces = std::min<double>(frame.path.bounces, 4 * std::sqrt(frame.path.bounces));
+    return scattered_fetch * ray * (1 + bounces);
+}
+
+void add(FrameReport& report, const LaunchReport& launched) {
+    report.kernel_ms += launched.kernel_ms;
+    report.fetches += launched.fetches;
+}
+
+}  // namespace
+
+void PathTracer::prepare_film(const DrawOptions& options, Launch& launch) {
+    const glm::ivec2 size(launch.frame.width, launch.frame.height);
+    if (options.first_sample > 0 && (!film_ || size != film_size_)) {
+        throw Error("samples can be added only to a picture of the same size that was drawn in path mode");
+    }
+    if (!film_ || size != film_size_) {
+        const std::size_t vectors = static_cast<std::size_t>(size.x) * size.y * film_planes;
+        if (vectors > std::numeric_limits<int>::max() / 4) {
+            throw Error(fmt::format("{}x{} pixels are too many for path mode to draw at once", size.x, size.y));
+        }
+        film_.reset();
+        film_ = device_.make_store(vectors * sizeof(glm::vec4));
+        film_size_ = size;
+    }
+    launch.stores[STORE_FILM] = film_.get();
+}
+
+void PathTracer::add_samples(const DrawOptions& options, Launch& launch, double sphere_work, Canvas& canvas,
+                             Progress& progress, FrameReport& report) {
+    rays::Frame& frame = launch.frame;
+    rays::PathFrame& path = frame.path;
+    const double rows = device_.fetches_per_launch() / (sample_work(frame, sphere_work) * frame.width);
+    const auto band = static_cast<int>(std::clamp<double>(rows, 1, frame.height));
+    const int end = options.first_sample + options.samples;
+    int at_once = 1;
+    launch.program = program_for(frame);
+    for (path.first_sample = options.first_sample; path.first_sample < end; path.first_sample += path.samples) {
+        path.samples = std::min(at_once, end - path.first_sample);
+        const double before_ms = report.kernel_ms;
+        for (frame.first_row = 0; frame.first_row < frame.height; frame.first_row += band) {
+            progress.throw_if_cancelled();
+            frame.end_row = std::min(frame.first_row + band, frame.height);
+            add(report, device_.cast(launch, canvas));
+        }
+        // llvmpipe limits the turns of all a pixel's loops in one launch.
+        if (device_.info().is_gpu) {
+            const double fit = launch_ms * path.samples / std::max(report.kernel_ms - before_ms, 1e-3);
+            at_once = static_cast<int>(std::clamp<double>(fit, 1, most_samples_in_launch));
+        }
+    }
+    path.first_sample = options.first_sample;
+    path.samples = options.samples;
+    frame.first_row = 0;
+    frame.end_row = frame.height;
+}
+
+void PathTracer::draw(const Scene& scene, const SceneSpace& space, const DrawOptions& options, Launch launch,
+                      double sphere_work, Canvas& canvas, Progress& progress, FrameReport& report) {
+    if (options.samples < 1) return;
+    shown_.reset();
+    rays::Frame& frame = launch.frame;
+    set_path_settings(scene, space, options, frame);
+    std::vector<Layer> visible;
+    for (const Layer& layer : scene.volumes) {
+        if (!layer.visible) continue;
+        set_medium(layer.medium, frame.layers[visible.size()]);
+        visible.push_back(layer);
+    }
+    majorants_.prepare(visible, layers_, launch, canvas, progress);
+    lights_.prepare(scene, space, launch);
+    prepare_film(options, launch);
+
+    if (options.first_sample == 0) restarts_ = options.reuse_history ? restarts_ + 1 : 0;
+    constexpr std::uint32_t far_apart = 0x9e3779b9;
+    frame.path.seed = static_cast<int>(scene.path.seed + restarts_ * far_apart);
+    add_samples(options, launch, sphere_work, canvas, progress, report);
+
+    Launch show{.frame = frame, .program = PROGRAM_DEVELOP, .stores = launch.stores};
+    show.frame.layer_count = 0;
+    add(report, device_.cast(show, canvas));
+    shown_ = frame;
+}
+
+LinearImage PathTracer::linear_picture() const {
+    if (!shown_) throw Error("the last picture was not finished");
+    const rays::Frame& frame = *shown_;
+    std::vector<glm::vec4> pixels(static_cast<std::size_t>(frame.width) * frame.height);
+    film_->read(std::as_writable_bytes(std::span(pixels)), frame.path.shown_plane * pixels.size() * sizeof pixels[0]);
+
+    const bool transparent = frame.background.w == 0;
+    const bool over_colour = !transparent && frame.path.shows_environment == 0;
+    const glm::vec3 behind = over_colour ? linear_from_srgb(glm::dvec3(frame.background)) : glm::dvec3(0);
+    LinearImage image{frame.width, frame.height};
+    image.rgba.reserve(4 * pixels.size());
+    for (const glm::vec4& pixel : pixels) {
+        const float alpha = std::clamp(pixel.a, 0.0F, 1.0F);
+        const glm::vec3 light = glm::max(glm::vec3(pixel) * frame.path.exposure, 0.0F) + behind * (1 - alpha);
+        image.rgba.insert(image.rgba.end(), {light.r, light.g, light.b, transparent ? alpha : 1});
+    }
+    return image;
+}
+
+std::uint64_t PathTracer::bytes() const { return majorants_.bytes() + lights_.bytes() + (film_ ? film_->bytes() : 0); }
+
+}  // namespace raylume

@@ -1,0 +1,41 @@
+#pragma once
+#include "render/path/light_store.h"
+#include "render/path/majorant_grids.h"
+
+namespace raylume {
+
+/// Draws in path mode: adds samples to the film, and shows that in the canvas.
+class PathTracer {
+public:
+    /// A path is followed no further, whatever the scene asks for.
+    static constexpr int most_bounces_followed = 4096;
+
+    PathTracer(Device& device, const LayerCache& layers)
+        : device_(device), layers_(layers), majorants_(device), lights_(device) {}
+
+    /// `launch` has the scene's camera, spheres and layers. `sphere_work` is the most that one ray's spheres can cost,
+    /// in fetches. Adds to the report.
+    void draw(const Scene& scene, const SceneSpace& space, const DrawOptions& options, Launch launch,
+              double sphere_work, Canvas& canvas, Progress& progress, FrameReport& report);
+
+    /// See Renderer::linear_picture().
+    [[nodiscard]] LinearImage linear_picture() const;
+
+    [[nodiscard]] std::uint64_t bytes() const;
+
+private:
+    void prepare_film(const DrawOptions& options, Launch& launch);
+    void add_samples(const DrawOptions& options, Launch& launch, double sphere_work, Canvas& canvas, Progress& progress,
+                     FrameReport& report);
+
+    Device& device_;
+    const LayerCache& layers_;
+    MajorantGrids majorants_;
+    LightStore lights_;
+    std::unique_ptr<DeviceStore> film_;
+    glm::ivec2 film_size_{0};
+    std::uint32_t restarts_ = 0;        ///< In a row that may reuse history. Each has samples of its own.
+    std::optional<rays::Frame> shown_;  ///< What the last picture was developed with.
+};
+
+}  // namespace raylume
