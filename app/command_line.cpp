@@ -86,12 +86,13 @@ void add_device_flags(CLI::App& app, DeviceRequest& device) {
 }
 
 void add_draw_flags(CLI::App& app, std::optional<Mode>& mode, DrawOptions& draw) {
-    add_value(app, "--mode", fmt::format("{}", fmt::join(mode_names, "|")), "How to draw volumes", [&](Text text) {
-        if (text == "path") throw Error("this version has no path tracer");
-        mode = static_cast<Mode>(parse_choice(text, mode_names));
-    });
+    add_value(app, "--mode", fmt::format("{}", fmt::join(mode_names, "|")), "How to draw volumes",
+              [&](Text text) { mode = static_cast<Mode>(parse_choice(text, mode_names)); });
     add_value(app, "--memory", fmt::format("{}", fmt::join(sphere_memory_names, "|")), "Where spheres are read from",
               [&](Text text) { draw.memory = static_cast<SphereMemory>(parse_choice(text, sphere_memory_names)); });
+    app.add_flag_callback(
+        "--global-majorant", [&] { draw.local_majorants = false; },
+        "In path mode, bound each volume's extinction by one number, for comparison");
     add_value(app, "--budget", "MIB", "The most memory that voxels may take on the device", [&](Text text) {
         draw.budget_bytes = static_cast<std::uint64_t>(parse_number(text, 0.001, 1e9) * bytes_per_mib);
     });

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/trigonometric.hpp>
+#include <utility>
 
 #include "io/atom_defaults.h"
 #include "io/builtins.h"
@@ -18,6 +19,7 @@
 #include "scene/error.h"
 #include "scene/layer_order.h"
 #include "scene/light_direction.h"
+#include "scene/studios.h"
 #include "scene/value_sample.h"
 
 namespace raylume {
@@ -30,7 +32,7 @@ ScenePart read_volume(const fs::path& input, const LoadRequest& request, const S
     loading.volumes.open(file);
     const VolumeInfo& info = file.voxels->info();
     const Mode mode = loading.mode.value_or(Mode::dvr);
-    const bool solid = mode == Mode::dvr || mode == Mode::iso;
+    const bool solid = mode == Mode::dvr || mode == Mode::iso || mode == Mode::path;
     if (input == builtin_volume_name && solid) return {builtin_volume_scene(file, loading.aspect), false, true};
 
     // The look is chosen from what will be shown.
@@ -103,6 +105,7 @@ ScenePart read_inputs(std::span<const fs::path> inputs, const LoadRequest& reque
                       Scene& keyed) {
     ScenePart whole;
     const bool only_data = std::ranges::none_of(inputs, is_scene_input);
+    bool lit = false;
     for (const fs::path& input : inputs) {
         ScenePart part = read_input(input, request, loading);
         if (&input == inputs.data() && part.scene.animation != Animation()) {
@@ -112,6 +115,8 @@ ScenePart read_inputs(std::span<const fs::path> inputs, const LoadRequest& reque
         }
         if (part.has_mode && !loading.mode) loading.mode = part.scene.mode;
         if (!whole.scene.background) whole.scene.background = part.scene.background;
+        if (is_scene_input(input) && !is_builtin(input) && !std::exchange(lit, true))
+            whole.scene.path = part.scene.path;
         // A built-in's camera knows nothing of what is loaded beside it.
         if (part.has_camera && !whole.has_camera && (inputs.size() == 1 || !is_builtin(input))) {
             whole.scene.camera = part.scene.camera;
@@ -122,6 +127,7 @@ ScenePart read_inputs(std::span<const fs::path> inputs, const LoadRequest& reque
     }
     whole.scene.mode = loading.mode.value_or(Mode::dvr);
     if (only_data) show_maps_around_atoms(whole.scene, 0, loading.volumes, loading.progress);
+    if (!lit && whole.scene.mode == Mode::path) whole.scene.path = with_studio({});
     return whole;
 }
 
@@ -196,6 +202,7 @@ LoadedScene load_scene(std::span<const fs::path> inputs, const LoadRequest& requ
     if (!of_contents.empty()) {
         ScenePart part = with_settings(scene, of_contents, loading);
         Scene changed{.mode = part.scene.mode, .background = part.scene.background, .camera = scene.camera};
+        changed.path = part.scene.path;
         add_contents(changed, std::move(part.scene), "--set", loaded.warnings);
         scene = std::move(changed);
     }

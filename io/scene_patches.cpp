@@ -10,6 +10,7 @@
 #include "io/scene_parts/atoms.h"
 #include "io/scene_parts/cuts.h"
 #include "io/scene_parts/geometry.h"
+#include "io/scene_parts/path.h"
 #include "io/scene_parts/slices.h"
 #include "scene/error.h"
 #include "scene/names.h"
@@ -34,7 +35,8 @@ json file_of(const json& volume) {
 json value_of(const SceneSetting& setting, std::vector<std::string>& warnings) {
     const std::string& text = setting.value;
     // A series or a folder may well be called 3.
-    const bool names_something = setting.key.back() == "series" || setting.key.back() == "path";
+    const bool names_something =
+        setting.key.back() == "series" || (setting.key.size() > 1 && setting.key.back() == "path");
     const bool typed_as_json = text.starts_with('[') || text.starts_with('{');
     const bool plain =
         names_something ? !text.starts_with('"') && text != "null" : !typed_as_json && !json::accept(text);
@@ -116,7 +118,10 @@ ScenePart read_scene_like(const std::filesystem::path& path, std::span<const Lay
 
 ScenePart with_settings(const Scene& scene, std::span<const SceneSetting> settings, SceneLoading loading) {
     auto root = std::make_unique<json>(scene_json(scene, std::nullopt));
-    for (const SceneSetting& setting : settings) place_of(*root, setting.key) = value_of(setting, loading.warnings);
+    for (const SceneSetting& setting : settings) {
+        if (setting.key == std::vector<std::string>{"path", "studio"}) make_room_for_studio(*root);
+        place_of(*root, setting.key) = value_of(setting, loading.warnings);
+    }
     loading.mode.reset();
     return read_scene(JsonFile(settings_name, std::move(root), loading.warnings), loading);
 }

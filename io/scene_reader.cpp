@@ -14,6 +14,7 @@
 #include "io/scene_parts/cuts.h"
 #include "io/scene_parts/filtering.h"
 #include "io/scene_parts/geometry.h"
+#include "io/scene_parts/path.h"
 #include "io/scene_parts/slices.h"
 #include "scene/default_camera.h"
 #include "scene/default_look.h"
@@ -27,10 +28,7 @@ constexpr double longest_step = 1000;
 
 double any_number(const JsonField& field) { return field.number(); }
 
-Mode read_mode(const JsonField& field) {
-    if (field.text() == "path") field.fail("is \"path\", but this version has no path tracer");
-    return static_cast<Mode>(field.choice(mode_names));
-}
+Mode read_mode(const JsonField& field) { return static_cast<Mode>(field.choice(mode_names)); }
 
 /// The parts of a camera that a file gives.
 struct CameraKeys {
@@ -107,10 +105,10 @@ SphereGroup read_sphere_group(const JsonField& field, const std::filesystem::pat
     const std::optional<JsonField> list = field.find("list");
     if (list.has_value() == field.find("random").has_value()) field.fail("must have either 'list', 'random' or 'path'");
     if (list) {
-        field.warn_of_keys_other_than({"list"});
+        field.warn_of_keys_other_than({"list", "material"});
         return read_sphere_list(*list);
     }
-    field.warn_of_keys_other_than({"random", "seed", "radius"});
+    field.warn_of_keys_other_than({"random", "seed", "radius", "material"});
     return read_random_spheres(field);
 }
 
@@ -178,7 +176,7 @@ Layer read_layer(const JsonField& field, const std::filesystem::path& folder, Mo
     field.warn_of_keys_other_than({"path",     "raw",        "spacing", "series",  "cover",      "iso_sigma",
                                    "channel",  "frame",      "kind",    "visible", "step",       "transform",
                                    "mask",     "near_atoms", "shading", "density", "brightness", "iso",
-                                   "material", "transfer",   "slice",   "cubic",   "shell"});
+                                   "material", "transfer",   "slice",   "cubic",   "shell",      "medium"});
     Layer layer = open_layer(field, folder, loading.volumes);
 
     const std::optional<JsonField> transfer = field.find("transfer");
@@ -200,6 +198,7 @@ Layer read_layer(const JsonField& field, const std::filesystem::path& folder, Mo
     read_optional(field, "material", layer.material, read_material);
     if (const auto step = field.find("step")) layer.step = step->number(shortest_step, longest_step);
     read_filtering(field, layer);
+    read_optional(field, "medium", layer.medium, read_medium);
     return layer;
 }
 
@@ -264,7 +263,7 @@ ScenePart read_scene(const JsonFile& file, const SceneLoading& loading) {
     const JsonField root = file.root();
     check_scene_version(root);
     root.warn_of_keys_other_than({"version", "mode", "background", "camera", "volumes", "spheres", "clip", "cuts",
-                                  "slices", "annotations", "animation"});
+                                  "slices", "annotations", "animation", "path"});
 
     Scene scene;
     read_optional(root, "mode", scene.mode, read_mode);
@@ -275,7 +274,10 @@ ScenePart read_scene(const JsonFile& file, const SceneLoading& loading) {
     for (const JsonField& plane : list_at(root, "clip", most_clip_planes)) scene.clip.push_back(read_clip_plane(plane));
     for (const JsonField& group : list_at(root, "spheres", most_sphere_groups)) {
         scene.spheres.push_back(read_sphere_group(group, resolved(file.path()).parent_path(), loading.volumes));
+        read_optional(group, "material", scene.spheres.back().material, read_sphere_material);
     }
+    if (const auto path = root.find("path"))
+        scene.path = read_path_settings(*path, resolved(file.path()).parent_path());
     const std::optional<JsonField> camera = root.find("camera");
     const CameraKeys camera_keys = camera ? read_camera_keys(*camera) : CameraKeys{};
 

@@ -9,6 +9,7 @@
 #include "io/scene_parts/cuts.h"
 #include "io/scene_parts/filtering.h"
 #include "io/scene_parts/geometry.h"
+#include "io/scene_parts/path.h"
 #include "io/scene_parts/slices.h"
 #include "scene/error.h"
 
@@ -43,6 +44,7 @@ Json layer_json(const Layer& layer, const std::optional<std::filesystem::path>& 
                  {"material", material_json(layer.material)},
                  {"transfer", transfer_json(layer.transfer)}});
     write_filtering(layer, json);
+    json["medium"] = medium_json(layer.medium);
     return json;
 }
 
@@ -107,7 +109,13 @@ Json scene_json(const Scene& scene, const std::optional<std::filesystem::path>& 
     for (const Layer& layer : scene.volumes) json["volumes"].push_back(layer_json(layer, scene_file));
     write_cuts(scene, json);
     write_slices(scene, json);
-    for (const SphereGroup& group : scene.spheres) json["spheres"].push_back(spheres_json(group, scene_file));
+    for (const SphereGroup& group : scene.spheres) {
+        json["spheres"].push_back(spheres_json(group, scene_file));
+        json["spheres"].back()["material"] = sphere_material_json(group.material);
+    }
+    json["path"] = path_settings_json(scene.path, [&](const std::filesystem::path& file) {
+        return scene_file ? path_json(file, *scene_file) : Json(file.string());
+    });
     for (const ClipPlane& plane : scene.clip) {
         json["clip"].push_back({{"point", json_of(plane.point)}, {"normal", json_of(plane.normal)}});
     }

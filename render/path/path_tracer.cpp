@@ -17,8 +17,10 @@ static_assert(static_cast<int>(Tonemap::agx) == TONEMAP_AGX && static_cast<int>(
 
 constexpr int film_planes = FILM_DENOISER;
 
-/// A launch takes several samples while they fit in this time, since its last paths leave most of a GPU idle.
-constexpr double launch_ms = 30;
+/// Drawing can be cancelled only between launches, but the last paths of each leave most of a GPU idle. So a launch
+/// takes as many rows, or samples, as fitted in this time before.
+constexpr double launch_ms = 40;
+constexpr double least_brief_rows = 8;
 constexpr int most_samples_in_launch = 32;
 
 void set_path_settings(const Scene& scene, const SceneSpace& space, const DrawOptions& options, rays::Frame& frame) {
@@ -105,23 +107,27 @@ void PathTracer::add_samples(const DrawOptions& options, Launch& launch, double 
                              Progress& progress, FrameReport& report) {
     rays::Frame& frame = launch.frame;
     rays::PathFrame& path = frame.path;
-    const double rows = device_.fetches_per_launch() / (sample_work(frame, sphere_work) * frame.width);
-    const auto band = static_cast<int>(std::clamp<double>(rows, 1, frame.height));
+    const double safe_rows = device_.fetches_per_launch() / (sample_work(frame, sphere_work) * frame.width);
     const int end = options.first_sample + options.samples;
     int at_once = 1;
     launch.program = program_for(frame);
     for (path.first_sample = options.first_sample; path.first_sample < end; path.first_sample += path.samples) {
         path.samples = std::min(at_once, end - path.first_sample);
-        const double before_ms = report.kernel_ms;
+        const double brief_rows = std::max(launch_ms / (slowest_pixel_ms_ * frame.width), least_brief_rows);
+        const auto band = static_cast<int>(std::clamp<double>(std::min(safe_rows, brief_rows), 1, frame.height));
+        double slowest_ms = 1e-3;
         for (frame.first_row = 0; frame.first_row < frame.height; frame.first_row += band) {
             progress.throw_if_cancelled();
             frame.end_row = std::min(frame.first_row + band, frame.height);
-            add(report, device_.cast(launch, canvas));
+            const LaunchReport launched = device_.cast(launch, canvas);
+            add(report, launched);
+            slowest_ms = std::max(slowest_ms, launched.kernel_ms);
         }
+        slowest_pixel_ms_ = slowest_ms / path.samples / band / frame.width;
         // llvmpipe limits the turns of all a pixel's loops in one launch.
-        if (device_.info().is_gpu) {
-            const double fit = launch_ms * path.samples / std::max(report.kernel_ms - before_ms, 1e-3);
-            at_once = static_cast<int>(std::clamp<double>(fit, 1, most_samples_in_launch));
+        if (device_.info().is_gpu && band == frame.height) {
+            at_once =
+                static_cast<int>(std::clamp<double>(launch_ms * path.samples / slowest_ms, 1, most_samples_in_launch));
         }
     }
     path.first_sample = options.first_sample;
@@ -151,8 +157,12 @@ void PathTracer::draw(const Scene& scene, const SceneSpace& space, const DrawOpt
     frame.path.seed = static_cast<int>(scene.path.seed + restarts_ * far_apart);
     add_samples(options, launch, sphere_work, canvas, progress, report);
 
-    Launch show{.frame = frame, .program = PROGRAM_DEVELOP, .stores = launch.stores};
-    show.frame.layer_count = 0;
+    Launch show = launch;
+    show.program = PROGRAM_DEVELOP;
+    if (frame.cut_faces == 0) {  // Then one program serves for any layers.
+        show.volumes.clear();
+        show.frame.layer_count = 0;
+    }
     add(report, device_.cast(show, canvas));
     shown_ = frame;
 }

@@ -34,6 +34,7 @@ private:
     LightStore lights_;
     std::unique_ptr<DeviceStore> film_;
     glm::ivec2 film_size_{0};
+    double slowest_pixel_ms_ = 1e-9;    ///< For one sample, in the slowest band of the last.
     std::uint32_t restarts_ = 0;        ///< In a row that may reuse history. Each has samples of its own.
     std::optional<rays::Frame> shown_;  ///< What the last picture was developed with.
 };

@@ -7,5 +7,4 @@ FN void run_pass(RESOURCES, int x, int y) {
     if (PROGRAM == PROGRAM_LIGHT_SWEEP) sweep_light(resources, x, y);
     if (PROGRAM == PROGRAM_LIGHT_CAST) cast_light(resources, x, y);
     if (PROGRAM == PROGRAM_LIGHT_PACK) pack_light(resources, x, y);
-    if (PROGRAM == PROGRAM_PATH) set_film(resources, FILM_LIGHT, x, y, vec4(0.0f, 0.0f, 0.0f, 0.0f));
 }

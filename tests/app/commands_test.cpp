@@ -131,7 +131,7 @@ TEST_F(Commands, RefuseWrongUsage) {
                                                                                       {"--spp", "0"},
                                                                                       {"--frames", "1.5"},
                                                                                       {"--backend", "metal"},
-                                                                                      {"--mode", "path"},
+                                                                                      {"--mode", "fast"},
                                                                                       {"--memory", "disk"},
                                                                                       {"--budget", "nan"},
                                                                                       {"--cores", "0"},

@@ -197,7 +197,6 @@ TEST_F(SceneFile, NamesTheKeyOfAWrongValue) {
     };
     const std::vector<std::pair<std::string, std::string_view>> cases{
         {R"("mode": "fast")", "'mode' must be one of dvr, mip"},
-        {R"("mode": "path")", "no path tracer"},
         {R"("background": [255, 0, 0])", "'background[0]' must be from 0 to 1, but is 255"},
         {R"("camera": {"position": [1, 2]})", "'camera.position' must be [x, y, z]"},
         {R"("camera": {"position": [1, 2, 3], "target": [1, 2, 3]})", "'camera' has its position at its target"},
