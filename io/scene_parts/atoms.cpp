@@ -68,8 +68,8 @@ std::string read_column(const JsonField& field, const AtomInfo& info) {
 }  // namespace
 
 Atoms read_atoms(const JsonField& group, const std::filesystem::path& folder, OpenedVolumes& files) {
-    group.warn_of_keys_other_than({"path", "material", "frame", "colour_by", "colour_map", "range", "radius_scale",
-                                   "hidden", "selected", "only_selected", "cell", "material"});
+    group.warn_of_keys_other_than({"path", "frame", "colour_by", "colour_map", "range", "radius_scale", "hidden",
+                                   "selected", "only_selected", "cell", "material"});
     const JsonField path = group.at("path");
     const std::filesystem::path file = folder / path.text();
     Atoms atoms;

@@ -61,38 +61,38 @@ FN Encounter after_flight(Encounter met, int layer, Flight flight, bool any_will
     return met;
 }
 
-FN Spot layer_spot(RESOURCES, int layer, Ray ray, Encounter met) {
-    Spot spot = plain_spot(ray.origin + ray.direction * met.depth);
-    const vec3 position = voxel_position(resources, layer, spot.position);
+FN Bounce layer_bounce(RESOURCES, int layer, Ray ray, Encounter met) {
+    Bounce bounce = plain_bounce(ray.origin + ray.direction * met.depth);
+    const vec3 position = voxel_position(resources, layer, bounce.position);
     const bool shell = is_any_layer() && LAYER.shell != 0;
     const bool labels = is_any_layer() && LAYER.kind == KIND_LABELS;
     vec3 colour = xyz(LAYER.shell_look);
     if (shell && labels) met.value = sample_labels(resources, layer, position).leader;
     if (!shell || labels) colour = xyz(look_of(resources, layer, met.value));
     if (!shell && is_any_layer() && LAYER.kind == KIND_RGB) colour = filtered_colour(resources, layer, position);
-    spot.albedo = linear_of(clamp(colour * LAYER.brightness, 0.0f, 1.0f));
-    spot.glow = spot.albedo * LAYER.emission;
-    spot.anisotropy = LAYER.anisotropy;
-    spot.roughness = LAYER.roughness;
-    if (FRAME.path.surfaces == 0 && !shell) return spot;
+    bounce.albedo = linear_of(clamp(colour * LAYER.brightness, 0.0f, 1.0f));
+    bounce.glow = bounce.albedo * LAYER.emission;
+    bounce.anisotropy = LAYER.anisotropy;
+    bounce.roughness = LAYER.roughness;
+    if (FRAME.path.surfaces == 0 && !shell) return bounce;
 
     const vec3 gradient =
         labels ? label_gradient(resources, layer, position, met.value) : gradient_at(resources, layer, position);
     const float squared = squared_length(resources, layer, gradient);
-    if (!(squared > LAYER.flat_gradient && squared < FAR_AWAY)) return spot;
+    if (!(squared > LAYER.flat_gradient && squared < FAR_AWAY)) return bounce;
     const vec3 slope = gradient * (inversesqrt(squared) * LAYER.spacing);
     const vec3 normal = unit_vector(xyz(LAYER.to_voxel_x) * slope.x + xyz(LAYER.to_voxel_y) * slope.y +
                                     xyz(LAYER.to_voxel_z) * slope.z);
     const float cosine = dot(normal, ray.direction);
     const float surface = shell ? 1.0f : 1.0f - exp2(squared * (-1.442695f / (SURFACE_GRADIENT * SURFACE_GRADIENT)));
     const float edge_on = max(0.96f - LAYER.roughness, 0.0f);
-    spot.normal = cosine < 0.0f ? normal : -normal;
-    spot.mirror = surface * min(LAYER.gloss * (0.04f + edge_on * grazing_of(abs(cosine))), 1.0f);
-    spot.matte = surface - spot.mirror;
+    bounce.normal = cosine < 0.0f ? normal : -normal;
+    bounce.mirror = surface * min(LAYER.gloss * (0.04f + edge_on * grazing_of(abs(cosine))), 1.0f);
+    bounce.matte = surface - bounce.mirror;
     // The collision lies within the surface's blurred edge, which would shadow it.
     const float lift = (shell ? 0.25f : surface) / largest_of(abs(voxel_direction(resources, layer, normal)));
-    spot.position += spot.normal * lift;
-    return spot;
+    bounce.position += bounce.normal * lift;
+    return bounce;
 }
 
 FN SphereSurface surface_met(RESOURCES, Ray ray, Encounter met) {
@@ -104,37 +104,38 @@ FN SphereSurface surface_met(RESOURCES, Ray ray, Encounter met) {
 }
 
 /// `density` is the one that the ray was drawn with: see light_from_afar().
-FN Spot sphere_spot(RESOURCES, Ray ray, SphereSurface surface, float density) {
+FN Bounce sphere_bounce(RESOURCES, Ray ray, SphereSurface surface, float density) {
     const vec4 material = vector_in(resources, STORE_LIGHTS, FRAME.path.first_material + surface.group);
     const int finish = to_int(material.x);
     const bool outside = dot(surface.outward, ray.direction) < 0.0f;
     const vec3 colour = linear_of(clamp(surface.colour, 0.0f, 1.0f));
-    Spot spot = plain_spot(clear_of_surface(surface, -ray.direction));
-    spot.beyond = clear_of_surface(surface, ray.direction);
-    spot.normal = outside ? surface.outward : -surface.outward;
-    spot.albedo = colour;
-    spot.roughness = material.y;
-    spot.mirror = finish == FINISH_METAL || finish == FINISH_GLASS ? 1.0f : 0.0f;
-    spot.matte = 1.0f - spot.mirror;
-    if (finish == FINISH_METAL) spot.tint = 1.0f - grazing_of(-dot(spot.normal, ray.direction));
-    if (finish == FINISH_GLASS) spot.refraction = outside ? 1.0f / material.z : material.z;
+    Bounce bounce = plain_bounce(clear_of_surface(surface, -ray.direction));
+    bounce.beyond = clear_of_surface(surface, ray.direction);
+    bounce.normal = outside ? surface.outward : -surface.outward;
+    bounce.albedo = colour;
+    bounce.roughness = material.y;
+    bounce.mirror = finish == FINISH_METAL || finish == FINISH_GLASS ? 1.0f : 0.0f;
+    bounce.matte = 1.0f - bounce.mirror;
+    if (finish == FINISH_METAL) bounce.tint = 1.0f - grazing_of(-dot(bounce.normal, ray.direction));
+    if (finish == FINISH_GLASS) bounce.refraction = outside ? 1.0f / material.z : material.z;
     if (finish == FINISH_EMISSIVE) {
         const float squared_radius = surface.radius * surface.radius;
-        spot.glow = colour * (material.w * lamp_share(resources, surface.centre - ray.origin, squared_radius, density));
-        spot.albedo = grey_of(0.0f);
+        bounce.glow =
+            colour * (material.w * lamp_share(resources, surface.centre - ray.origin, squared_radius, density));
+        bounce.albedo = grey_of(0.0f);
     }
-    return spot;
+    return bounce;
 }
 
 FN int layers_to_fly(RESOURCES) { return is_any_layer() ? FRAME.layer_count : 1; }
 
-FN Spot spot_met(RESOURCES, Ray ray, Encounter met, float density) {
-    if (!is_any_layer()) return layer_spot(resources, 0, ray, met);
-    Spot spot = plain_spot(ray.origin);
-    if (met.what >= MET_SPHERE) spot = sphere_spot(resources, ray, surface_met(resources, ray, met), density);
+FN Bounce bounce_met(RESOURCES, Ray ray, Encounter met, float density) {
+    if (!is_any_layer()) return layer_bounce(resources, 0, ray, met);
+    Bounce bounce = plain_bounce(ray.origin);
+    if (met.what >= MET_SPHERE) bounce = sphere_bounce(resources, ray, surface_met(resources, ray, met), density);
     // OpenGL wants neighbouring pixels to read the same layer at a time.
     for (int layer = 0; layer < FRAME.layer_count; ++layer) {
-        if (layer == met.what) spot = layer_spot(resources, layer, ray, met);
+        if (layer == met.what) bounce = layer_bounce(resources, layer, ray, met);
     }
-    return spot;
+    return bounce;
 }

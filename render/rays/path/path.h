@@ -29,7 +29,7 @@ STRUCT(Path) {
     float alpha;
 
     int stage;
-    int bounce;
+    int bounces;  // So far.
     int x;
     int y;
     int sample_number;
@@ -75,7 +75,7 @@ FN Path begin_path(RESOURCES, int x, int y, int sample_number) {
     path.light = grey_of(0.0f);
     path.alpha = 0.0f;
     path.stage = STAGE_ONWARD;
-    path.bounce = 0;
+    path.bounces = 0;
     path.x = x;
     path.y = y;
     path.sample_number = sample_number;
@@ -103,9 +103,9 @@ FN void add_to_film(RESOURCES, int plane, Path path, vec4 term, bool whole) {
     set_film(resources, plane, path.x, path.y, term);
 }
 
-FN void add_guides(RESOURCES, Path path, Spot spot, float depth) {
-    add_to_film(resources, FILM_ALBEDO, path, vec4(min(spot.albedo + spot.glow, grey_of(1.0f)), 0.0f), false);
-    add_to_film(resources, FILM_SHAPE, path, vec4(spot.normal * (spot.matte + spot.mirror), depth), true);
+FN void add_guides(RESOURCES, Path path, Bounce bounce, float depth) {
+    add_to_film(resources, FILM_ALBEDO, path, vec4(min(bounce.albedo + bounce.glow, grey_of(1.0f)), 0.0f), false);
+    add_to_film(resources, FILM_SHAPE, path, vec4(bounce.normal * (bounce.matte + bounce.mirror), depth), true);
 }
 
 FN void add_light(RESOURCES, Path path) {
@@ -144,33 +144,33 @@ FN Path go_onward(Path path) {
 }
 
 /// Picks the next direction, and sends a shadow ray first if one can bring light.
-FN Path scatter_at(RESOURCES, Path path, Spot spot) {
-    const uint key = pixel_key(resources, path.x, path.y) + to_uint(3 * path.bounce + 6);
+FN Path scatter_at(RESOURCES, Path path, Bounce bounce) {
+    const uint key = pixel_key(resources, path.x, path.y) + to_uint(3 * path.bounces + 6);
     const vec3 arriving = path.ray.direction;
     const vec3 weight = path.weight;
-    const bool glass = is_any_layer() && spot.refraction > 0.0f;
+    const bool glass = is_any_layer() && bounce.refraction > 0.0f;
     const vec2 numbers = even_pair(path.sample_number, key);
-    path.ray.origin = spot.position;
-    path.onward = scatter_direction(spot, arriving, even_pair(path.sample_number, key + 1u), numbers.y);
+    path.ray.origin = bounce.position;
+    path.onward = scatter_direction(bounce, arriving, even_pair(path.sample_number, key + 1u), numbers.y);
     path.onward_number = numbers.x;
 
-    const vec4 scattered = scattered_towards(spot, arriving, path.onward);
+    const vec4 scattered = scattered_towards(bounce, arriving, path.onward);
     path.density = glass ? 0.0f : scattered.w;
     if (!glass) {
-        path.weight *= scattered.w > 0.0f ? xyz(scattered) / scattered.w : spot.albedo;
-    } else if (dot(path.onward, spot.normal) < 0.0f) {
+        path.weight *= scattered.w > 0.0f ? xyz(scattered) / scattered.w : bounce.albedo;
+    } else if (dot(path.onward, bounce.normal) < 0.0f) {
         // A ray that goes through is tinted once on its way in, and once on its way out.
-        path.weight *= sqrt(spot.albedo);
-        path.ray.origin = spot.beyond;
+        path.weight *= sqrt(bounce.albedo);
+        path.ray.origin = bounce.beyond;
     }
     const float survival = largest_of(path.weight) * (1.0f / ROULETTE_BELOW);
-    if (path.bounce > 1 && survival < 1.0f) path.weight *= share_of(path.state) < survival ? 1.0f / survival : 0.0f;
+    if (path.bounces > 1 && survival < 1.0f) path.weight *= share_of(path.state) < survival ? 1.0f / survival : 0.0f;
     path = go_onward(path);
     if (glass || !has_something_to_aim_at(resources)) return path;
 
-    const Aim aim = aim_at_light(resources, spot.position, even_pair(path.sample_number, key + 2u));
-    if (!(aim.density > 0.0f) || (path.bounce == ON_THE_GROUND && aim.reach < FAR_AWAY)) return path;
-    const vec4 lit = scattered_towards(spot, arriving, aim.direction);
+    const Aim aim = aim_at_light(resources, bounce.position, even_pair(path.sample_number, key + 2u));
+    if (!(aim.density > 0.0f) || (path.bounces == ON_THE_GROUND && aim.reach < FAR_AWAY)) return path;
+    const vec4 lit = scattered_towards(bounce, arriving, aim.direction);
     path.promised = weight * xyz(lit) * aim.radiance * (share_against(aim.density, lit.w) / aim.density);
     if (largest_of(path.promised) > 0.0f) {
         path.ray.direction = aim.direction;
@@ -181,18 +181,18 @@ FN Path scatter_at(RESOURCES, Path path, Spot spot) {
     return path;
 }
 
-FN Spot ground_spot(RESOURCES, Ray ray) {
-    Spot spot = plain_spot(ray.origin + ray.direction * ((FRAME.path.ground.x - ray.origin.z) / ray.direction.z));
-    spot.albedo = grey_of(FRAME.path.ground.z);
-    spot.matte = 1.0f;
-    return spot;
+FN Bounce ground_bounce(RESOURCES, Ray ray) {
+    Bounce bounce = plain_bounce(ray.origin + ray.direction * ((FRAME.path.ground.x - ray.origin.z) / ray.direction.z));
+    bounce.albedo = grey_of(FRAME.path.ground.z);
+    bounce.matte = 1.0f;
+    return bounce;
 }
 
 /// Deals with what the path's ray met. Then the path has a new ray, or is done and on the film.
 FN Path follow(RESOURCES, Path path, Encounter met) {
     const bool clear = met.what == MET_NOTHING;
-    const bool from_camera = path.bounce == 0;
-    const bool from_ground = path.bounce == ON_THE_GROUND;
+    const bool from_camera = path.bounces == 0;
+    const bool from_ground = path.bounces == ON_THE_GROUND;
     path.state = hashed(path.state + to_uint(MOST_LAYERS));
 
     vec3 brought = path.promised;
@@ -209,21 +209,21 @@ FN Path follow(RESOURCES, Path path, Encounter met) {
         path.light *= 1.0f - path.alpha;
         path.stage = STAGE_DONE;
     } else {
-        Spot spot = plain_spot(path.ray.origin);
+        Bounce bounce = plain_bounce(path.ray.origin);
         if (!clear) {
-            spot = spot_met(resources, path.ray, met, path.density);
-            path.light += path.weight * spot.glow;
+            bounce = bounce_met(resources, path.ray, met, path.density);
+            path.light += path.weight * bounce.glow;
             path.alpha = 1.0f;
         }
-        if (from_camera) add_guides(resources, path, spot, clear ? 0.0f : met.depth);
+        if (from_camera) add_guides(resources, path, bounce, clear ? 0.0f : met.depth);
         const bool grounded = clear && from_camera && FRAME.path.ground.y > 0.0f && path.ray.direction.z < -1e-3f;
-        if (grounded) spot = ground_spot(resources, path.ray);
+        if (grounded) bounce = ground_bounce(resources, path.ray);
 
-        if (grounded || (!clear && path.bounce < FRAME.path.bounces)) {
-            path.bounce = grounded ? ON_THE_GROUND : path.bounce + 1;
-            path = scatter_at(resources, path, spot);
+        if (grounded || (!clear && path.bounces < FRAME.path.bounces)) {
+            path.bounces = grounded ? ON_THE_GROUND : path.bounces + 1;
+            path = scatter_at(resources, path, bounce);
         } else {
-            if (!clear) path.light += path.weight * light_past_the_last_bounce(resources, spot.albedo);
+            if (!clear) path.light += path.weight * light_past_the_last_bounce(resources, bounce.albedo);
             path.stage = STAGE_DONE;
         }
     }
