@@ -1,6 +1,7 @@
 #include "scene/camera_path.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 #include <numbers>
@@ -18,21 +19,26 @@ public:
     Moment(std::span<const TimedCamera> stops, std::size_t before, double seconds)
         : stops_(stops), before_(before), share_((seconds - stops[before].seconds) / gap(before)) {}
 
-    /// Fritsch and Butland's cubic, which never overshoots: what two stops share stays still between them.
+    [[nodiscard]] double share() const { return share_; }
+
+    /// Fritsch and Butland's slope at a stop, which keeps a cubic from overshooting, per this moment's whole stretch.
+    /// `rise` is the change from a stop to the next.
+    template <typename Rise>
+    [[nodiscard]] double slope_at(std::size_t stop, Rise rise) const {
+        if (stop == 0 || stop + 1 == stops_.size() || gap(stop - 1) <= 0 || gap(stop) <= 0) return 0;
+        const double in = rise(stop - 1) / gap(stop - 1);
+        const double out = rise(stop) / gap(stop);
+        if (!(in * out > 0)) return 0;
+        const double weight = (1 + gap(stop) / (gap(stop - 1) + gap(stop))) / 3;
+        return gap(before_) / (weight / in + (1 - weight) / out);
+    }
+
     template <typename ValueAt>
     [[nodiscard]] double read(ValueAt value_at) const {
-        const auto speed_at = [&](std::size_t stop) {
-            if (stop == 0 || stop + 1 == stops_.size() || gap(stop - 1) <= 0 || gap(stop) <= 0) return 0.0;
-            const double in = (value_at(stop) - value_at(stop - 1)) / gap(stop - 1);
-            const double out = (value_at(stop + 1) - value_at(stop)) / gap(stop);
-            if (!(in * out > 0)) return 0.0;
-            const double weight = (1 + gap(stop) / (gap(stop - 1) + gap(stop))) / 3;
-            return 1 / (weight / in + (1 - weight) / out);
-        };
+        const auto rise = [&](std::size_t stop) { return value_at(stop + 1) - value_at(stop); };
         const double t = share_;
-        const double from = value_at(before_);
-        return from + (value_at(before_ + 1) - from) * t * t * (3 - 2 * t) +
-               gap(before_) * t * (1 - t) * (speed_at(before_) * (1 - t) - speed_at(before_ + 1) * t);
+        return value_at(before_) + rise(before_) * t * t * (3 - 2 * t) +
+               t * (1 - t) * (slope_at(before_, rise) * (1 - t) - slope_at(before_ + 1, rise) * t);
     }
 
     template <typename Part>
@@ -83,26 +89,37 @@ glm::dmat3 level_axes(const Moment& moment, const glm::dvec3& vertical, const gl
     return {right, glm::cross(backward, right), backward};
 }
 
-glm::dmat3 free_axes(const Moment& moment, std::span<const TimedCamera> stops, std::size_t before) {
-    // As turns away from the stop before, so that the way between two stops is one plain rotation.
-    const glm::dmat3 start(stops[before].camera.inverse_view());
-    glm::dvec3 turn(0);
-    for (int axis = 0; axis < 3; ++axis) {
-        turn[axis] = moment.read([&](std::size_t stop) {
-            glm::dvec3 sum(0);
-            for (std::size_t i = std::min(stop, before); i < std::max(stop, before); ++i) {
-                glm::dquat step = glm::quat_cast(glm::dmat3(stops[i + 1].camera.inverse_view()) *
-                                                 glm::transpose(glm::dmat3(stops[i].camera.inverse_view())));
-                if (step.w < 0) step = -step;
-                const glm::dvec3 along(step.x, step.y, step.z);
-                const double sine = glm::length(along);
-                if (sine > 0) sum += along * (2 * std::atan2(sine, step.w) / sine);
-            }
-            return stop < before ? -sum[axis] : sum[axis];
-        });
-    }
+glm::dquat attitude_of(const TimedCamera& stop) { return glm::quat_cast(glm::dmat3(stop.camera.inverse_view())); }
+
+/// `turn` lies along the axis, and is as long as the angle.
+glm::dquat rotation_by(const glm::dvec3& turn) {
     const double angle = glm::length(turn);
-    return angle > 0 ? glm::mat3_cast(glm::angleAxis(angle, turn / angle)) * start : start;
+    return angle > 0 ? glm::angleAxis(angle, turn / angle) : glm::dquat(1, 0, 0, 0);
+}
+
+/// A cubic Bézier curve of rotations.
+glm::dmat3 free_axes(const Moment& moment, std::span<const TimedCamera> stops, std::size_t before) {
+    const auto turn_after = [&](std::size_t stop) {
+        glm::dquat step = attitude_of(stops[stop + 1]) * glm::conjugate(attitude_of(stops[stop]));
+        if (step.w < 0) step = -step;
+        const glm::dvec3 along(step.x, step.y, step.z);
+        const double sine = glm::length(along);
+        return sine > 0 ? along * (2 * std::atan2(sine, step.w) / sine) : along;
+    };
+    const auto handle_at = [&](std::size_t stop) {
+        glm::dvec3 slope(0);
+        for (int axis = 0; axis < 3; ++axis) {
+            slope[axis] = moment.slope_at(stop, [&](std::size_t from) { return turn_after(from)[axis]; });
+        }
+        return slope / 3.0;
+    };
+    const glm::dquat start = attitude_of(stops[before]);
+    const glm::dquat end = rotation_by(turn_after(before)) * start;
+    std::array points{start, rotation_by(handle_at(before)) * start, rotation_by(-handle_at(before + 1)) * end, end};
+    for (std::size_t count = points.size() - 1; count > 0; --count) {
+        for (std::size_t i = 0; i < count; ++i) points[i] = glm::mix(points[i], points[i + 1], moment.share());
+    }
+    return glm::mat3_cast(glm::normalize(points[0]));
 }
 
 double distance_of(const Camera& camera) { return glm::distance(camera.position, camera.target); }
