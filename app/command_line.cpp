@@ -189,6 +189,7 @@ void add_render(CLI::App& parent, Command& command) {
         ->required();
     add_picture_flags(app, options.picture);
     app.add_flag("--transparent", options.picture.draw.transparent, "Leave the background out");
+    app.add_flag_callback("--no-annotations", [&] { options.annotated = false; }, "Write nothing over the picture");
     add_movie_flags(app, options);
     add_value(app, "--save-scene", "OUT.json", "Also write the scene, with every default filled in",
               [&](Text text) { options.save_scene = parse_output(text, ".json"); });

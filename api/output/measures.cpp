@@ -37,7 +37,8 @@ std::string number_text(double value, int digits) {
     const double size = std::abs(value);
     const std::string sign = value < 0 ? "−" : "";
     // 20000 reads better than 2e+04.
-    if (size >= std::pow(10.0, digits) - 0.5 && size < 1e6) return fmt::format("{}{:.0f}", sign, size);
+    if (size >= std::pow(10.0, digits) - 0.5 && size < std::pow(10.0, digits + 3))
+        return fmt::format("{}{:.0f}", sign, size);
     return fmt::format("{}{:.{}g}", sign, size, digits);
 }
 

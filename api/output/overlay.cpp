@@ -56,7 +56,7 @@ public:
         for (const Ruler& ruler : annotations.rulers) add_ruler(ruler);
         if (annotations.scale_bar && !bounds(scene_).empty()) add_scale_bar();
         if (annotations.colour_bar) add_colour_bars();
-        if (annotations.letters && is_anatomical(scene_)) add_letters();
+        if ((annotations.letters || scene_.slices.shown) && is_anatomical(scene_)) add_letters();
         for (std::size_t i = 0; i < annotations.captions.size(); ++i) add_caption(i);
         return std::move(overlay_);
     }
@@ -91,7 +91,7 @@ private:
     /// As many as have room beside one another.
     [[nodiscard]] std::vector<Tick> ticks_of(const Legend& legend, int width) const {
         if (legend.low == legend.high) return {{0.5, number_text(legend.low)}};
-        for (int most = 6; most > 1; --most) {
+        for (int most = 5; most > 1; --most) {
             std::vector<Tick> ticks = round_ticks(legend.low, legend.high, most);
             if (ticks.size() < 2) break;
             const double room = std::abs(ticks[1].share - ticks[0].share) * width - 0.5 * line_;

@@ -101,7 +101,7 @@ int run_render(const RenderOptions& options) {
     // All files are complete before any replaces an older one.
     if (scene_file) write_scene(loaded.scene, *scene_file);
     if (preset_file) write_visible_looks(loaded.scene, *preset_file);
-    const PictureRequest request{picture.width, picture.height, picture.draw, picture.asked_samples};
+    const PictureRequest request{picture.width, picture.height, picture.draw, picture.asked_samples, options.annotated};
     naming_inputs(picture, [&] {
         const Scene scene = moment_of(loaded.scene, options);
         if (movie_file) return movie_file->draw(renderer, movie_of(scene, options), request, progress);

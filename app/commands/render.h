@@ -8,6 +8,7 @@ struct RenderOptions {
     std::filesystem::path output;
     std::optional<std::filesystem::path> save_scene;
     std::optional<std::filesystem::path> save_preset;
+    bool annotated = true;
 
     bool movie = false;               ///< Of the keyframes, or without any of the time steps.
     bool time_steps = false;          ///< A movie of them, even if there are keyframes.

@@ -5,7 +5,7 @@
 
 namespace raylume {
 
-inline constexpr std::size_t most_rulers = 256;
+inline constexpr std::size_t most_rulers = 1000;
 inline constexpr std::size_t most_captions = 32;
 inline constexpr std::size_t longest_caption = 1000;  ///< In bytes.
 inline constexpr double least_caption_size = 0.2;

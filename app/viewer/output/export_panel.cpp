@@ -50,7 +50,7 @@ private:
         heading("Annotations");
         toggle("Scale bar", annotations.scale_bar, "A round length. In perspective it is true at the camera's target.");
         toggle("Colour bar", annotations.colour_bar, "The values that the colours stand for.");
-        if (is_anatomical(scene)) {
+        if (is_anatomical(scene) && !scene.slices.shown) {
             toggle("Direction letters", annotations.letters,
                    "Left, right, anterior, posterior, superior and inferior.");
         }

@@ -87,7 +87,7 @@ private:
         glm::dvec2 to_centre{0};
     };
 
-    /// The views beside the picture have letters to tell them apart, and leave captions and colour bars to it.
+    /// The views beside the picture leave captions and colour bars to it.
     Overlay lay_out(const Viewport& view, double pixel_ratio) {
         Scene& scene = session_.document.scene;
         const glm::ivec2 size = glm::round(view.size * pixel_ratio);
@@ -101,7 +101,6 @@ private:
         beside.slices = scene.slices;
         beside.slices.shown = view.slice;
         beside.annotations = scene.annotations;
-        beside.annotations.letters |= view.slice.has_value();
         beside.annotations.colour_bar &= is_picture;
         if (!is_picture) beside.annotations.captions.clear();
         return lay_out_overlay(beside, view.camera, size, scale);
