@@ -36,6 +36,7 @@ endif()
 add_subdirectory(io)
 add_subdirectory(api)
 add_subdirectory(app)
+add_subdirectory(tools)
 
 if(RAYLUME_TESTS)
     enable_testing()

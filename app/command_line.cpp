@@ -224,6 +224,15 @@ void add_bench(CLI::App& parent, Command& command) {
     CLI::App& app = *parent.add_subcommand("bench", "Time one turn of the camera");
     BenchOptions& options = on_chosen(app, command, run_bench);
     add_picture_flags(app, options.picture);
+    app.remove_option(app.get_option("--memory"));
+    std::vector<std::string_view> memories(sphere_memory_names.begin(), sphere_memory_names.end());
+    memories.emplace_back("all");
+    add_value(app, "--memory", fmt::format("{}", fmt::join(memories, "|")),
+              "Where spheres are read from; all compares the modes", [&options, memories](Text text) {
+                  const std::size_t choice = parse_choice(text, memories);
+                  options.compare_memories = choice == sphere_memory_names.size();
+                  if (!options.compare_memories) options.picture.draw.memory = static_cast<SphereMemory>(choice);
+              });
     add_value(app, "--frames", "N", fmt::format("Frames in the turn; {} unless given", options.frames),
               [&](Text text) { options.frames = parse_whole(text, 1, most_frames); });
     add_value(app, "-o,--output", "OUT.png", "Save frame 0, as it was timed",

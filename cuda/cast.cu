@@ -1,6 +1,8 @@
 // The programs that cast one ray a pixel.
 #include "cuda/cast_kernel.cuh"
 
+#include "cuda/sphere_kernels.h"
+
 namespace raylume::cuda {
 namespace {
 
@@ -24,6 +26,7 @@ void write_constant_spheres(const float4* shapes, int count, cudaStream_t stream
 
 void launch_cast(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
                  cudaStream_t stream) {
+    if (launch_sphere_pass(frame, bindings, program, target, stream)) return;
     const auto caster = target.fetches != nullptr ? launch_caster<true> : launch_caster<false>;
     for (const auto family :
          {caster, launch_lit, launch_full, launch_slice, launch_path_pass, launch_among<false, PROGRAM_DEVELOP>}) {

@@ -37,15 +37,21 @@ __global__ void __launch_bounds__(block_threads, blocks_at_once(program))
     const int2 place = pixel_in_block(threadIdx.x);
     const int x = blockIdx.x * block_width + place.x;
     const int y = blockIdx.y * block_height + place.y + frame.first_row;
-    if (x >= frame.width || y >= frame.end_row) return;
 
     // These read the transfer function at every step.
     constexpr bool transfer_from_pairs = program >= PROGRAM_DVR && program <= PROGRAM_LIT;
     rays::Resources resources{frame, bindings, transfer_from_pairs};
     using Code = rays::Code<program, counting>;
+    glm::vec4 colour;
+    const bool staged = STAGES_SPHERES(program) && frame.spheres_in_tiles != 0;
+    if (staged) {
+        resources.tile = glm::vec4(x - place.x, y - place.y, block_width, block_height);
+        colour = Code::run_tile(resources, x, y);
+    }
+    if (x >= frame.width || y >= frame.end_row || (staged && program >= FIRST_PASS)) return;
     if (program >= FIRST_PASS) return Code::run_pass(resources, x, y);
 
-    glm::vec4 colour = Code::pixel_colour(resources, x, y);
+    if (!staged) colour = Code::pixel_colour(resources, x, y);
     if constexpr (counting) atomicAdd(target.fetches, static_cast<unsigned long long>(resources.fetches));
 
     const int pixel = y * frame.width + x;

@@ -6,6 +6,7 @@
 #include "cuda/cuda_probes.h"
 #include "cuda/cuda_store.h"
 #include "cuda/cuda_volume.h"
+#include "cuda/sphere_kernels.h"
 #include "embedded/volume_caster.h"
 
 namespace raylume::cuda {
@@ -43,9 +44,25 @@ std::unique_ptr<DeviceVolume> CudaDevice::upload(Texels& texels, const rays::Fra
 }
 
 void CudaDevice::set_spheres(const SphereArrays& spheres) {
-    sphere_shapes_.assign(spheres.shapes, stream_.get(), "uploading the spheres");
-    sphere_colours_.assign(spheres.colours, stream_.get(), "uploading the spheres");
+    constexpr const char* action = "uploading the spheres";
+    const auto send = [&](const std::vector<glm::vec4>& part, Buffer<glm::vec4>& whole) {
+        if (whole.bytes() > 2 * spheres.total() * sizeof(glm::vec4)) whole = {};
+        whole.reserve(spheres.total(), action);
+        if (part.empty()) return;
+        check(cudaMemcpyAsync(whole.get() + spheres.first, part.data(), std::span(part).size_bytes(),
+                              cudaMemcpyHostToDevice, stream_.get()),
+              action);
+    };
+    send(spheres.shapes, sphere_shapes_);
+    send(spheres.colours, sphere_colours_);
+    check(cudaStreamSynchronize(stream_.get()), action);
     spheres_version_ = ++newest_spheres_version;
+}
+
+bool CudaDevice::order_spheres(DeviceStore& tree, int count) {
+    sort_into_tree(reinterpret_cast<const float4*>(sphere_shapes_.get()), count,
+                   static_cast<CudaStore&>(tree).vectors(), stream_.get());
+    return true;
 }
 
 std::unique_ptr<DeviceStore> CudaDevice::make_store(std::size_t bytes) {
@@ -88,6 +105,7 @@ LaunchReport CudaDevice::cast(const Launch& launch, Canvas& canvas) {
         lock.lock();
         if (version_in_constant_memory != spheres_version_) {
             write_constant_spheres(bindings.sphere_shapes, frame.sphere_count, stream);
+            write_constant_spheres_for_passes(bindings.sphere_shapes, frame.sphere_count, stream);
             version_in_constant_memory = spheres_version_;
         }
     }

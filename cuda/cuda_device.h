@@ -17,6 +17,7 @@ public:
     [[nodiscard]] double fetches_per_launch() const override;
     [[nodiscard]] std::unique_ptr<DeviceVolume> upload(Texels& texels, const rays::Frame& frame) override;
     void set_spheres(const SphereArrays& spheres) override;
+    bool order_spheres(DeviceStore& tree, int count) override;
     [[nodiscard]] std::unique_ptr<DeviceStore> make_store(std::size_t bytes) override;
     [[nodiscard]] std::unique_ptr<Canvas> make_canvas(int width, int height) override;
     [[nodiscard]] std::unique_ptr<Canvas> share_canvas(const WindowSurface& surface) override;

@@ -4,6 +4,7 @@
 #include <cuda_fp16.h>
 #define GLM_FORCE_CUDA
 #define FN static __device__ __forceinline__
+#define STAGING 1
 
 #include "cuda/kernels.h"
 #include "render/glm_prelude.h"
@@ -16,7 +17,8 @@ struct Resources {
     const Frame& frame;
     const cuda::Bindings& bindings;
     bool transfer_from_pairs = false;  // A constant in each kernel.
-    int fetches = 0;                   // Compiled away unless a kernel reads it.
+    vec4 tile{0};
+    int fetches = 0;  // Compiled away unless a kernel reads it.
 };
 
 FN vec4 from_cuda(float4 v) { return {v.x, v.y, v.z, v.w}; }
@@ -89,6 +91,31 @@ FN vec2 range_at(RESOURCES, int cell) {
 FN vec4 constant_sphere(RESOURCES, int index) { return from_cuda(constant_spheres[index]); }
 FN vec4 global_sphere(RESOURCES, int index) { return from_cuda(__ldg(resources.bindings.sphere_shapes + index)); }
 FN vec4 sphere_colour(RESOURCES, int index) { return from_cuda(__ldg(resources.bindings.sphere_colours + index)); }
+
+struct Stage {
+    float4 spheres[TILE_SLOTS];
+    int indices[TILE_SLOTS];
+    int count;
+};
+
+/// Only the kernels that come here get shared memory.
+FN Stage& stage() {
+    __shared__ Stage of_block;
+    return of_block;
+}
+
+FN vec4 tile_box(RESOURCES) { return resources.tile; }
+FN int tile_thread(RESOURCES) { return threadIdx.x; }
+FN void wait_for_tile(RESOURCES) { __syncthreads(); }
+FN void clear_stage(RESOURCES) { stage().count = 0; }
+FN void stage_sphere(RESOURCES, vec4 sphere, int index) {
+    const int slot = atomicAdd(&stage().count, 1);
+    stage().spheres[slot] = {sphere.x, sphere.y, sphere.z, sphere.w};
+    stage().indices[slot] = index;
+}
+FN int staged_count(RESOURCES) { return stage().count; }
+FN vec4 staged_sphere(RESOURCES, int slot) { return from_cuda(stage().spheres[slot]); }
+FN int staged_index(RESOURCES, int slot) { return stage().indices[slot]; }
 
 FN vec4 vector_in(RESOURCES, int store, int index) { return from_cuda(resources.bindings.stores[store][index]); }
 FN int word_in(RESOURCES, int store, int index) {

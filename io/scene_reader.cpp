@@ -15,6 +15,7 @@
 #include "io/scene_parts/filtering.h"
 #include "io/scene_parts/geometry.h"
 #include "io/scene_parts/path.h"
+#include "io/scene_parts/shadows.h"
 #include "io/scene_parts/slices.h"
 #include "scene/default_camera.h"
 #include "scene/default_look.h"
@@ -262,10 +263,11 @@ ScenePart read_scene(const std::filesystem::path& path, const SceneLoading& load
 ScenePart read_scene(const JsonFile& file, const SceneLoading& loading) {
     const JsonField root = file.root();
     check_scene_version(root);
-    root.warn_of_keys_other_than({"version", "mode", "background", "camera", "volumes", "spheres", "clip", "cuts",
-                                  "slices", "annotations", "animation", "path"});
+    root.warn_of_keys_other_than({"version", "mode", "background", "camera", "volumes", "spheres", "clip", "shadows",
+                                  "cuts", "slices", "annotations", "animation", "path"});
 
     Scene scene;
+    read_optional(root, "shadows", scene.shadows, read_shadows);
     read_optional(root, "mode", scene.mode, read_mode);
     read_optional(root, "annotations", scene.annotations, read_annotations);
     if (const auto background = root.find("background")) {

@@ -10,6 +10,7 @@
 #include "io/scene_parts/filtering.h"
 #include "io/scene_parts/geometry.h"
 #include "io/scene_parts/path.h"
+#include "io/scene_parts/shadows.h"
 #include "io/scene_parts/slices.h"
 #include "scene/error.h"
 
@@ -109,6 +110,7 @@ Json scene_json(const Scene& scene, const std::optional<std::filesystem::path>& 
     for (const Layer& layer : scene.volumes) json["volumes"].push_back(layer_json(layer, scene_file));
     write_cuts(scene, json);
     write_slices(scene, json);
+    json["shadows"] = shadows_json(scene.shadows);
     for (const SphereGroup& group : scene.spheres) {
         json["spheres"].push_back(spheres_json(group, scene_file));
         json["spheres"].back()["material"] = sphere_material_json(group.material);

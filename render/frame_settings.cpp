@@ -178,24 +178,4 @@ void choose_sample(rays::Frame& frame, int sample) {
     frame.sample_weight = 1 / static_cast<float>(sample + 1);
 }
 
-SphereArrays sphere_arrays(const Scene& scene, const SceneSpace& space) {
-    const std::vector<ClipPlane> planes = cutting_planes(scene);
-    SphereArrays arrays;
-    for (const SphereGroup& group : scene.spheres) {
-        const auto number = &group - scene.spheres.data();
-        const ShownSpheres shown = shown_spheres(group);
-        for (std::int64_t i = 0; i < shown.count; ++i) {
-            const Sphere sphere = shown.at(i);
-            const auto removes = [&](const ClipPlane& plane) {
-                return glm::dot(sphere.centre - plane.point, plane.normal) > 0;
-            };
-            if (std::ranges::any_of(planes, removes)) continue;
-            const double radius = sphere.radius / space.radius;
-            arrays.shapes.emplace_back(space.point(sphere.centre), radius * radius);
-            arrays.colours.emplace_back(sphere.colour / radius, number);
-        }
-    }
-    return arrays;
-}
-
 }  // namespace raylume

@@ -23,6 +23,7 @@ using std::cos;
 using std::exp;
 using std::exp2;
 using std::floor;
+using std::fma;
 using std::isnan;
 using std::log;
 using std::log2;

@@ -10,14 +10,13 @@
 #include "render/light_volume.h"
 #include "render/path/path_tracer.h"
 #include "render/slice_settings.h"
+#include "render/sphere_cache.h"
+#include "render/sphere_film.h"
 #include "scene/erasing/eraser.h"
 #include "scene/error.h"
 
 namespace raylume {
 namespace {
-
-// The constant cache holds 8 KB. Past that, a loop over constant memory misses on every sphere.
-constexpr int most_spheres_in_constant_cache = 8192 / sizeof(glm::vec4);
 
 void check_size(int width, int height) {
     if (std::min(width, height) < 1 || std::max(width, height) > largest_image_side) {
@@ -27,8 +26,8 @@ void check_size(int width, int height) {
 }
 
 /// The most work that one pixel can be, in fetches.
-double worst_pixel(const rays::Frame& frame) {
-    double fetches = 1 + frame.sphere_count;
+double worst_pixel(const rays::Frame& frame, double for_spheres) {
+    double fetches = 1 + for_spheres;
     for (const rays::LayerFrame& layer : std::span(frame.layers, static_cast<std::size_t>(frame.layer_count))) {
         const glm::dmat3 to_voxel(layer.to_voxel_x, layer.to_voxel_y, layer.to_voxel_z);
         const double diagonal = glm::length(glm::dvec3(layer.size) * glm::inverse(to_voxel));
@@ -39,57 +38,25 @@ double worst_pixel(const rays::Frame& frame) {
     return fetches;
 }
 
-int rows_per_launch(const rays::Frame& frame, double fetches_per_launch) {
+int rows_per_launch(const rays::Frame& frame, double for_spheres, double fetches_per_launch) {
     constexpr int tile_rows = 16;
-    const double rows = std::min<double>(fetches_per_launch / (worst_pixel(frame) * frame.width), largest_image_side);
+    const double rows = std::min<double>(fetches_per_launch / (worst_pixel(frame, for_spheres) * frame.width),
+                                         SphereFilm::most_rows(frame));
     return rows >= tile_rows ? static_cast<int>(rows) / tile_rows * tile_rows : std::max(static_cast<int>(rows), 1);
 }
 
 }  // namespace
 
 struct Renderer::State {
-    struct SpheresOnDevice {
-        std::vector<SphereGroup> groups;
-        std::vector<ClipPlane> clip;
-        SceneSpace space;
-        int count = 0;
-    };
-
     explicit State(std::unique_ptr<Device> opened) : device(std::move(opened)), layers(*device) {}
-
-    /// Returns how many there are.
-    int prepare_spheres(const Scene& scene, const SceneSpace& space) {
-        const std::vector<ClipPlane> planes = cutting_planes(scene);
-        if (!spheres || spheres->groups != scene.spheres || spheres->clip != planes || spheres->space != space) {
-            std::int64_t count = 0;
-            for (const SphereGroup& group : scene.spheres) count += sphere_count(group);
-            if (count > most_spheres) throw Error(fmt::format("{} spheres are more than {}", count, most_spheres));
-            spheres.reset();
-            const SphereArrays arrays = sphere_arrays(scene, space);
-            device->set_spheres(arrays);
-            spheres = SpheresOnDevice{scene.spheres, planes, space, static_cast<int>(arrays.shapes.size())};
-        }
-        return spheres->count;
-    }
-
-    [[nodiscard]] SphereMemory choose_memory(SphereMemory wanted, int count) const {
-        const std::int64_t limit = device->constant_sphere_limit();
-        if (wanted == SphereMemory::constant && count > limit) {
-            throw Error(fmt::format("{} spheres do not fit in the constant memory of {}, which holds {}; use global",
-                                    count, device->info().name, limit));
-        }
-        if (wanted != SphereMemory::automatic) return wanted;
-        return count <= std::min<std::int64_t>(limit, most_spheres_in_constant_cache) ? SphereMemory::constant
-                                                                                      : SphereMemory::global;
-    }
 
     std::unique_ptr<Device> device;
     Eraser eraser;
     LayerCache layers;
     LightVolume light{*device};
     std::optional<PathTracer> paths;  ///< While the scene is in path mode.
-    bool user_kernel = false;
-    std::optional<SpheresOnDevice> spheres;
+    SphereCache spheres{*device};
+    SphereFilm sphere_film{*device};
 };
 
 Renderer::Renderer(std::unique_ptr<Device> device) : state_(std::make_unique<State>(std::move(device))) {}
@@ -100,7 +67,8 @@ const DeviceInfo& Renderer::device_info() const { return state_->device->info();
 
 MemoryUse Renderer::memory_use() const {
     MemoryUse use = state_->device->memory_use();
-    use.ours = state_->layers.bytes() + state_->light.bytes() + (state_->paths ? state_->paths->bytes() : 0);
+    use.ours = state_->layers.bytes() + state_->light.bytes() + state_->spheres.bytes() + state_->sphere_film.bytes() +
+               (state_->paths ? state_->paths->bytes() : 0);
     return use;
 }
 
@@ -130,9 +98,7 @@ FrameReport Renderer::draw(const Scene& uncut, const DrawOptions& options, Canva
     rays::Frame& frame = launch.frame = frame_settings(scene, space, options, canvas.width(), canvas.height());
 
     FrameReport report;
-    frame.sphere_count = state_->prepare_spheres(scene, space);
-    report.memory = state_->choose_memory(options.memory, frame.sphere_count);
-    frame.spheres_in_constant = report.memory == SphereMemory::constant ? 1 : 0;
+    state_->spheres.prepare(scene, space, options.memory, launch, canvas, report, progress);
     state_->layers.prepare(scene, space, options.budget_bytes, launch, progress);
     std::optional<std::uint64_t> room = options.budget_bytes;
     if (room) *room -= std::min(*room, state_->layers.bytes());
@@ -140,20 +106,23 @@ FrameReport Renderer::draw(const Scene& uncut, const DrawOptions& options, Canva
 
     if (scene.mode != Mode::path) {
         state_->paths.reset();
-    } else if (options.heat_map || state_->user_kernel) {
+    } else if (options.heat_map || state_->spheres.serves_own_kernel()) {
         frame.mode = MODE_DVR;
     } else {
         if (!state_->paths) state_->paths.emplace(*state_->device, state_->layers);
-        state_->paths->draw(scene, space, options, launch, frame.sphere_count, canvas, progress, report);
+        state_->paths->draw(scene, space, options, launch, state_->spheres.ray_work(), canvas, progress, report);
         return report;
     }
 
-    const int band = rows_per_launch(frame, state_->device->fetches_per_launch());
+    if (!state_->spheres.serves_own_kernel()) state_->sphere_film.prepare(scene, space, launch);
+    const double for_spheres = state_->sphere_film.pixel_work(frame, state_->spheres.ray_work());
+    const int band = rows_per_launch(frame, for_spheres, state_->device->fetches_per_launch());
     for (int sample = options.first_sample; sample < options.first_sample + options.samples; ++sample) {
         choose_sample(frame, sample);
         for (frame.first_row = 0; frame.first_row < frame.height; frame.first_row += band) {
             progress.throw_if_cancelled();
             frame.end_row = std::min(frame.first_row + band, frame.height);
+            report.kernel_ms += state_->sphere_film.fill(launch, sample, canvas);
             const LaunchReport launched = state_->device->cast(launch, canvas);
             report.kernel_ms += launched.kernel_ms;
             report.fetches += launched.fetches;
@@ -177,7 +146,7 @@ LinearImage Renderer::linear_picture() const {
 void Renderer::load_kernel(const std::filesystem::path& path) {
     try {
         state_->device->load_kernel(read_kernel_file(path));
-        state_->user_kernel = true;
+        state_->spheres.serve_own_kernel(true);
     } catch (const DeviceError& error) {
         throw FileError(path, error.what());
     }
@@ -185,7 +154,7 @@ void Renderer::load_kernel(const std::filesystem::path& path) {
 
 void Renderer::use_builtin_kernel() {
     state_->device->use_builtin_kernel();
-    state_->user_kernel = false;
+    state_->spheres.serve_own_kernel(false);
 }
 
 }  // namespace raylume

@@ -121,6 +121,32 @@ vec4 constant_sphere(RESOURCES, int index) { return constant_spheres[index]; }
 vec4 global_sphere(RESOURCES, int index) { return sphere_shapes[index]; }
 vec4 sphere_colour(RESOURCES, int index) { return sphere_colours[index]; }
 
+#define STAGING STAGES_SPHERES(PROGRAM)
+#if STAGING
+shared vec4 staged_spheres[TILE_SLOTS];
+shared int staged_indices[TILE_SLOTS];
+shared int staged_so_far;
+
+vec4 tile_box(RESOURCES) {
+    vec2 size = vec2(CAST_GROUP_WIDTH, CAST_GROUP_HEIGHT);
+    return vec4(vec2(gl_WorkGroupID.xy) * size + vec2(0, frame.first_row), size);
+}
+int tile_thread(RESOURCES) { return int(gl_LocalInvocationID.x); }
+void wait_for_tile(RESOURCES) {
+    memoryBarrierShared();
+    barrier();
+}
+void clear_stage(RESOURCES) { staged_so_far = 0; }
+void stage_sphere(RESOURCES, vec4 sphere, int index) {
+    int slot = atomicAdd(staged_so_far, 1);
+    staged_spheres[slot] = sphere;
+    staged_indices[slot] = index;
+}
+int staged_count(RESOURCES) { return staged_so_far; }
+vec4 staged_sphere(RESOURCES, int slot) { return staged_spheres[slot]; }
+int staged_index(RESOURCES, int slot) { return staged_indices[slot]; }
+#endif
+
 // Words, so that writing one never rewrites its neighbours. Blocks of their own, so that unused ones are dropped.
 // GLSL 4.3 takes no sum as a binding.
 #if FIRST_RAY_STORE != 4

@@ -8,9 +8,12 @@
 #include <nlohmann/json.hpp>
 #include <numbers>
 
+#include "app/commands/memory_table.h"
 #include "app/terminal.h"
 #include "io/json_text.h"
 #include "io/png_writer.h"
+#include "render/memory_modes.h"
+#include "scene/error.h"
 
 namespace raylume {
 namespace {
@@ -140,8 +143,11 @@ int run_bench(const BenchOptions& options) {
     const Stopwatch loading;
     const LoadedScene loaded = load_picture_scene(picture, progress);
     const Scene& scene = loaded.scene;
+    if (options.compare_memories && scene.spheres.empty()) {
+        throw FileError(picture.inputs.front(), "has no spheres, so --memory all has nothing to compare");
+    }
     Bench bench(renderer, picture, progress);
-    bench.draw(scene);
+    const FrameReport first = bench.draw(scene);
     const double load_ms = loading.ms();
     progress.finish();
 
@@ -149,24 +155,36 @@ int run_bench(const BenchOptions& options) {
     const std::uint64_t device_bytes = renderer.memory_use().ours;
     const double host_mib = peak_host_mib();
     const Json edit_ms = scene.volumes.empty() ? Json() : Json(bench.transfer_edit_ms(scene));
-    const Json figures{{"backend", renderer.device_info().backend},
-                       {"device", renderer.device_info().name},
-                       {"size", {picture.width, picture.height}},
-                       {"frames", options.frames},
-                       {"median_ms", median(turn.wall_ms)},
-                       {"max_ms", std::ranges::max(turn.wall_ms)},
-                       {"kernel_ms", median(turn.kernel_ms)},
-                       {"load_ms", load_ms},
-                       {"device_start_ms", device_start_ms},
-                       {"transfer_edit_ms", edit_ms},
-                       {"fetches", bench.fetches(scene)},
-                       {"device_memory_mib", static_cast<double>(device_bytes) / bytes_per_mib},
-                       {"peak_host_mib", host_mib}};
+    Json figures{{"backend", renderer.device_info().backend},
+                 {"device", renderer.device_info().name},
+                 {"size", {picture.width, picture.height}},
+                 {"frames", options.frames},
+                 {"median_ms", median(turn.wall_ms)},
+                 {"max_ms", std::ranges::max(turn.wall_ms)},
+                 {"kernel_ms", median(turn.kernel_ms)},
+                 {"load_ms", load_ms},
+                 {"device_start_ms", device_start_ms},
+                 {"transfer_edit_ms", edit_ms},
+                 {"fetches", bench.fetches(scene)},
+                 {"device_memory_mib", static_cast<double>(device_bytes) / bytes_per_mib},
+                 {"peak_host_mib", host_mib}};
+    if (!scene.spheres.empty()) {
+        figures["memory"] = memory_name(first.memory);
+        figures["upload_ms"] = first.upload_ms;
+        figures["build_ms"] = first.build_ms;
+    }
+    std::string table = as_table(figures);
+    if (options.compare_memories) {
+        const std::vector<MemoryTiming> timings =
+            compare_memories(renderer, scene, picture.draw, {picture.width, picture.height, options.frames}, progress);
+        figures["memory_modes"] = memory_json(timings);
+        table += memory_table(timings);
+    }
     if (picture_file) {
         write_png(turn.first_frame, *picture_file);
         picture_file->commit();
     }
-    print_result(options.json ? json_text(figures) : as_table(figures));
+    print_result(options.json ? json_text(figures) : table);
     tell_warnings(loaded.warnings);
     tell_backend(opened, picture.device);
     return 0;

@@ -7,6 +7,7 @@ struct BenchOptions {
     PictureOptions picture;
     int frames = 36;
     std::optional<std::filesystem::path> output;
+    bool compare_memories = false;  ///< Also times each memory mode.
     bool json = false;
 };
 

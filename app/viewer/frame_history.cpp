@@ -9,19 +9,11 @@ void FrameHistory::record(const Frame& frame) {
     const FrameRequest& request = *frame.request;
     if (last_ && last_ != frame.request &&
         (last_->epoch != request.epoch || last_->goal.width != request.goal.width ||
-         last_->goal.height != request.goal.height || last_->scene.spheres != request.scene.spheres)) {
-        kernel_ms_.clear();
+         last_->goal.height != request.goal.height || last_->scene.spheres != request.scene.spheres ||
+         last_->scene.shadows != request.scene.shadows)) {
+        comparison_.clear();
     }
     last_ = frame.request;
-    // A pass that keeps its samples also pays for storing them, so it counts only until a plain one is known.
-    if (frame.pass.fills(request.goal) && (!frame.pass.keep_samples || !kernel_ms_.contains(frame.report.memory))) {
-        set_kernel_ms(frame.report.memory, frame.report.kernel_ms / frame.pass.samples);
-    }
-}
-
-std::optional<double> FrameHistory::kernel_ms(SphereMemory memory) const {
-    const auto found = kernel_ms_.find(memory);
-    return found == kernel_ms_.end() ? std::nullopt : std::optional(found->second);
 }
 
 }  // namespace raylume::viewer

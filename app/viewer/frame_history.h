@@ -1,8 +1,8 @@
 #pragma once
-#include <map>
 #include <vector>
 
 #include "app/viewer/drawing/frame.h"
+#include "render/compare_memories.h"
 
 namespace raylume::viewer {
 
@@ -16,13 +16,13 @@ public:
     /// Milliseconds for one ray a pixel, oldest first.
     [[nodiscard]] const std::vector<float>& times() const { return times_; }
 
-    /// Of the last full-size frame from that memory, since the spheres or the size changed.
-    [[nodiscard]] std::optional<double> kernel_ms(SphereMemory memory) const;
-    void set_kernel_ms(SphereMemory memory, double milliseconds) { kernel_ms_[memory] = milliseconds; }
+    /// Empty unless the memory modes were compared since the spheres, their light or the size changed.
+    [[nodiscard]] const std::vector<MemoryTiming>& comparison() const { return comparison_; }
+    void set_comparison(std::vector<MemoryTiming> timings) { comparison_ = std::move(timings); }
 
 private:
     std::vector<float> times_;
-    std::map<SphereMemory, double> kernel_ms_;
+    std::vector<MemoryTiming> comparison_;
     std::shared_ptr<const FrameRequest> last_;
 };
 

@@ -11,6 +11,8 @@
 #include "io/builtins.h"
 #include "io/inputs.h"
 #include "io/open_volume.h"
+#include "render/memory_modes.h"
+#include "render/sphere_film.h"
 #include "scene/default_camera.h"
 #include "scene/default_look.h"
 
@@ -22,20 +24,6 @@ namespace fs = std::filesystem;
 std::string title_of(const std::vector<fs::path>& inputs) {
     const std::string first = short_name(inputs.front());
     return inputs.size() == 1 ? first : fmt::format("{} and {} more", first, inputs.size() - 1);
-}
-
-double median_kernel_ms(Renderer& renderer, const FrameRequest& request, SphereMemory memory, Progress& progress) {
-    const std::unique_ptr<Canvas> canvas = renderer.make_canvas(request.goal.width, request.goal.height);
-    DrawOptions options = request.options;
-    options.memory = memory;
-    std::array<double, 5> times{};
-    progress.begin(fmt::format("Timing {} memory", name_of(memory)), times.size());
-    for (double& time : times) {
-        time = renderer.draw(request.scene, options, *canvas, progress).kernel_ms;
-        progress.advance(1);
-    }
-    std::ranges::sort(times);
-    return times[times.size() / 2];
 }
 
 }  // namespace
@@ -97,11 +85,13 @@ void Session::request_frame(bool visible) {
         return;
     }
     aspect_ = static_cast<double>(goal.width) / goal.height;
-    if (draw.memory == SphereMemory::constant && device_ &&
-        sphere_count(document.scene) > device_->constant_sphere_limit) {
-        draw.memory = SphereMemory::global;
-        tell("Switched to global memory",
-             fmt::format("Constant memory holds only {} spheres.", device_->constant_sphere_limit));
+    if (draw.memory != SphereMemory::automatic && device_) {
+        const Scene& scene = document.scene;
+        if (const auto reason = memory_refusal(draw.memory, sphere_count(scene), device_->constant_sphere_limit,
+                                               spheres_are_lit(scene))) {
+            tell(fmt::format("Switched from {} memory to auto", name_of(draw.memory)), *reason + '.');
+            draw.memory = SphereMemory::automatic;
+        }
     }
     PictureGoal wanted = goal;
     if (draw.heat_map) wanted.rays_at_rest = 1;
@@ -254,16 +244,14 @@ void Session::switch_device(const std::string& backend, std::optional<int> index
 void Session::time_sphere_memories() {
     if (!requested_) return;
     drawing_->run("Cannot time the spheres", [this, request = requested_](Painter& painter, Progress& progress) {
-        std::vector<std::pair<SphereMemory, double>> times;
-        for (const SphereMemory memory : {SphereMemory::constant, SphereMemory::global}) {
-            const bool fits = sphere_count(request->scene) <= painter.renderer().constant_sphere_limit();
-            if (memory == SphereMemory::constant && !fits) continue;
-            times.emplace_back(memory, median_kernel_ms(painter.renderer(), *request, memory, progress));
-            log_.trace(fmt::format("{} memory takes {:.3f} ms", name_of(memory), times.back().second));
+        const std::vector<MemoryTiming> timings =
+            compare_memories(painter.renderer(), request->scene, request->options,
+                             {request->goal.width, request->goal.height}, progress);
+        for (const MemoryTiming& timing : timings) {
+            if (timing.refusal.empty())
+                log_.trace(fmt::format("{} memory takes {:.3f} ms", name_of(timing.memory), timing.kernel_ms));
         }
-        return [this, times] {
-            for (const auto& [memory, milliseconds] : times) history_.set_kernel_ms(memory, milliseconds);
-        };
+        return [this, timings] { history_.set_comparison(timings); };
     });
 }
 

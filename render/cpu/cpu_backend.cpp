@@ -5,6 +5,7 @@
 #include <tbb/parallel_for.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <fstream>
@@ -12,6 +13,7 @@
 #include "render/cpu/cpu_probes.h"
 #include "render/cpu/cpu_store.h"
 #include "render/cpu/tile_drawer.h"
+#include "render/memory_modes.h"
 #include "scene/error.h"
 
 namespace raylume::cpu {
@@ -42,14 +44,22 @@ public:
 
     [[nodiscard]] const DeviceInfo& info() const override { return info_; }
     [[nodiscard]] MemoryUse memory_use() const override { return {}; }
-    [[nodiscard]] std::int64_t constant_sphere_limit() const override { return most_spheres; }
+    [[nodiscard]] std::int64_t constant_sphere_limit() const override { return most_spheres_in_constant_memory; }
     [[nodiscard]] double fetches_per_launch() const override { return 2e9 * info_.compute_units; }
 
     std::unique_ptr<DeviceVolume> upload(Texels& texels, const rays::Frame& frame) override {
         return threads_.execute([&] { return std::make_unique<CpuVolume>(texels, frame, threads_); });
     }
 
-    void set_spheres(const SphereArrays& spheres) override { spheres_ = spheres; }
+    void set_spheres(const SphereArrays& spheres) override {
+        if (spheres_.shapes.size() != spheres.total()) {
+            spheres_ = {};
+            spheres_.shapes.resize(spheres.total());
+            spheres_.colours.resize(spheres.total());
+        }
+        std::ranges::copy(spheres.shapes, spheres_.shapes.data() + spheres.first);
+        std::ranges::copy(spheres.colours, spheres_.colours.data() + spheres.first);
+    }
 
     std::unique_ptr<DeviceStore> make_store(std::size_t bytes) override { return std::make_unique<CpuStore>(bytes); }
 

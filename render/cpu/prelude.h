@@ -1,6 +1,7 @@
 #pragma once
 // Compiles the ray code as C++.
 #define FN static inline
+#define STAGING 0
 
 #include <cstring>
 

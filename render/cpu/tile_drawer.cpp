@@ -4,6 +4,7 @@
 
 #include "render/cpu/cpu_store.h"
 #include "render/cpu/path_passes.h"
+#include "render/cpu/sphere_finder.h"
 
 namespace raylume::cpu {
 namespace {
@@ -24,17 +25,10 @@ void cull_spheres(rays::Resources& resources, const PixelBox& box, const SphereA
     kept.colours.clear();
     if (all.shapes.empty()) return;
     const glm::ivec2 middle = (box.first + box.end) / 2;
-    const Shared::Ray axis = Shared::camera_ray(resources, middle.x, middle.y);
-    // No ray starts or heads further from the axis than this. The extra covers rounding.
-    const float pixels = glm::length(glm::vec2(middle - box.first));
-    const float shift = pixels * resources.frame.origin_spread + 1e-5F;
-    const float turn = pixels * resources.frame.direction_spread + 1e-5F;
+    const Shared::Cone cone =
+        Shared::cone_around(resources, middle.x, middle.y, glm::length(glm::vec2(middle - box.first)));
     for (std::size_t i = 0; i < all.shapes.size(); ++i) {
-        const glm::vec3 to_centre = glm::vec3(all.shapes[i]) - axis.origin;
-        const glm::vec3 aside = to_centre - axis.direction * glm::dot(to_centre, axis.direction);
-        const float near = std::sqrt(all.shapes[i].w) + shift;
-        const float reach = near + (glm::length(to_centre) + near) * turn;
-        if (glm::dot(aside, aside) > reach * reach) continue;
+        if (!Shared::cone_meets(cone, all.shapes[i])) continue;
         kept.shapes.push_back(all.shapes[i]);
         kept.colours.push_back(all.colours[i]);
     }
@@ -49,8 +43,9 @@ TileDrawer::TileDrawer(const Launch& launch, const SphereArrays& spheres, Loops 
       means_(means),
       program_(launch.program),
       loops_(loops),
+      culls_(loops == Loops::packets && program_ < FIRST_PASS && launch.frame.spheres_in_tiles != 0),
       frame_(launch.frame),
-      resources_{frame_, {}, loops == Loops::packets && program_ < FIRST_PASS ? &block_spheres_ : &spheres} {
+      resources_{frame_, {}, culls_ ? &block_spheres_ : &spheres} {
     for (std::size_t i = 0; i < launch.volumes.size(); ++i) {
         resources_.volumes.at(i) = static_cast<const CpuVolume*>(launch.volumes[i]);
     }
@@ -73,12 +68,14 @@ std::uint64_t TileDrawer::draw(const PixelBox& tile) {
         draw_pixels(tile);
         return fetches_;
     }
-    cull_spheres(resources_, tile, spheres_, tile_spheres_);
+    if (culls_) cull_spheres(resources_, tile, spheres_, tile_spheres_);
     for (int y = tile.first.y; y < tile.end.y; y += packet_side) {
         for (int x = tile.first.x; x < tile.end.x; x += packet_side) {
             const PixelBox block{{x, y}, glm::min(glm::ivec2(x, y) + packet_side, tile.end)};
-            cull_spheres(resources_, block, tile_spheres_, block_spheres_);
-            frame_.sphere_count = static_cast<int>(block_spheres_.shapes.size());
+            if (culls_) {
+                cull_spheres(resources_, block, tile_spheres_, block_spheres_);
+                frame_.sphere_count = static_cast<int>(block_spheres_.shapes.size());
+            }
             if (packet_loop_ != nullptr) {
                 draw_packet(block);
             } else {
@@ -90,6 +87,11 @@ std::uint64_t TileDrawer::draw(const PixelBox& tile) {
 }
 
 void TileDrawer::run_pass(const PixelBox& block) {
+    const bool finds = program_ == PROGRAM_FIND_SPHERES && (frame_.tree_leaves > 0 || frame_.spheres_in_tiles != 0);
+    if (finds && loops_ == Loops::packets) {
+        find_spheres(resources_, block.first, block.end);
+        return;
+    }
     PassFunction pass = find_path_pass(program_);
     if (pass == nullptr) pass = pass_function(program_, std::make_integer_sequence<int, PROGRAM_COUNT - FIRST_PASS>());
     for (int y = block.first.y; y < block.end.y; ++y) {
@@ -121,7 +123,7 @@ void TileDrawer::draw_packet(const PixelBox& block) {
     for (int y = block.first.y; y < block.end.y; ++y) {
         for (int x = block.first.x; x < block.end.x; ++x) {
             const Shared::Ray ray = Shared::camera_ray(resources_, x, y);
-            const Shared::Hit hit = Shared::trace_spheres(resources_, ray);
+            const Shared::Hit hit = Shared::spheres_at(resources_, ray, x, y);
             const Shared::Span span = Shared::unclipped_span(resources_, ray, hit.depth);
             packet.set_track(lane_of(x, y), Shared::layer_track(resources_, 0, ray, span));
             behind[lane_of(x, y)] = hit;

@@ -34,10 +34,11 @@ private:
     std::span<glm::vec4> means_;
     int program_;
     Loops loops_;
+    bool culls_;
     PacketLoop packet_loop_ = nullptr;
     SphereArrays tile_spheres_;
     SphereArrays block_spheres_;
-    rays::Frame frame_;  ///< Its spheres are those of the block being drawn.
+    rays::Frame frame_;  ///< When it culls, its spheres are those of the block being drawn.
     rays::Resources resources_;
     std::uint64_t fetches_ = 0;
 };

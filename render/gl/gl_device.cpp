@@ -41,6 +41,15 @@ private:
     Buffer buffer_;
 };
 
+void check_buffer_size(const DeviceInfo& device, std::size_t bytes) {
+    GLint64 most_bytes = 0;
+    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &most_bytes);
+    if (std::cmp_greater(bytes, most_bytes)) {
+        throw DeviceError(fmt::format("a buffer of {} MiB is too large for {}, which takes {} MiB", bytes >> 20U,
+                                      device.name, most_bytes >> 20));
+    }
+}
+
 const GlVolume& volume_of(const Launch& launch, std::size_t layer) {
     return static_cast<const GlVolume&>(*launch.volumes[layer]);
 }
@@ -79,12 +88,16 @@ std::unique_ptr<DeviceVolume> GlDevice::upload(Texels& texels, const rays::Frame
 
 void GlDevice::set_spheres(const SphereArrays& spheres) {
     // The shapes are the uniform block too, whose buffer must be as large as the block.
-    const std::size_t bytes = sizeof(glm::vec4) * std::max<std::size_t>(spheres.shapes.size(), constant_sphere_limit());
+    const std::size_t bytes = sizeof(glm::vec4) * std::max<std::size_t>(spheres.total(), constant_sphere_limit());
     context_->run([&] {
-        sphere_shapes_.emplace(*context_, bytes, "allocating the spheres");
-        sphere_colours_.emplace(*context_, bytes, "allocating the spheres");
-        sphere_shapes_->write(std::as_bytes(std::span(spheres.shapes)));
-        sphere_colours_->write(std::as_bytes(std::span(spheres.colours)));
+        if (!sphere_colours_ || sphere_colours_->bytes() != bytes) {
+            check_buffer_size(info_, bytes);
+            sphere_colours_.reset();
+            sphere_shapes_.emplace(*context_, bytes, "allocating the spheres");
+            sphere_colours_.emplace(*context_, bytes, "allocating the spheres");
+        }
+        sphere_shapes_->write(std::as_bytes(std::span(spheres.shapes)), spheres.first * sizeof(glm::vec4));
+        sphere_colours_->write(std::as_bytes(std::span(spheres.colours)), spheres.first * sizeof(glm::vec4));
         check("uploading the spheres");
     });
 }
@@ -92,12 +105,7 @@ void GlDevice::set_spheres(const SphereArrays& spheres) {
 std::unique_ptr<DeviceStore> GlDevice::make_store(std::size_t bytes) {
     std::unique_ptr<DeviceStore> store;
     context_->run([&] {
-        GLint64 most_bytes = 0;
-        glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &most_bytes);
-        if (std::cmp_greater(bytes, most_bytes)) {
-            throw DeviceError(fmt::format("a buffer of {} MiB is too large for {}, which takes {} MiB", bytes >> 20U,
-                                          info_.name, most_bytes >> 20));
-        }
+        check_buffer_size(info_, bytes);
         store = std::make_unique<GlStore>(*context_, bytes);
     });
     return store;

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "render/memory_modes.h"
 #include "render/opencl/opencl_probes.h"
 #include "render/opencl/opencl_volume.h"
 
@@ -94,7 +95,7 @@ OpenClDevice::OpenClDevice(FoundDevice found, const Settings& settings)
 
 std::int64_t OpenClDevice::constant_sphere_limit() const {
     const auto bytes = static_cast<std::int64_t>(info().constant_memory_bytes) - constant_bytes_kept_free;
-    return std::clamp<std::int64_t>(bytes / std::int64_t{sizeof(cl_float4)}, 0, most_spheres);
+    return std::clamp<std::int64_t>(bytes / std::int64_t{sizeof(cl_float4)}, 0, most_spheres_in_constant_memory);
 }
 
 std::unique_ptr<DeviceVolume> OpenClDevice::upload(Texels& texels, const rays::Frame& frame) {
@@ -104,10 +105,17 @@ std::unique_ptr<DeviceVolume> OpenClDevice::upload(Texels& texels, const rays::F
 
 void OpenClDevice::set_spheres(const SphereArrays& spheres) {
     attempt("uploading the spheres", [&] {
-        sphere_shapes_
-            .clear();  // As a constant argument its whole size counts, so it is never left larger than needed.
-        sphere_shapes_.assign(context_, std::as_bytes(std::span(spheres.shapes)), "the spheres");
-        sphere_colours_.assign(context_, std::as_bytes(std::span(spheres.colours)), "the spheres");
+        const std::size_t bytes = sizeof(cl_float4) * spheres.total();
+        const auto send = [&](const std::vector<glm::vec4>& part, ReusedBuffer& whole) {
+            // As a constant argument its whole size counts, so it is never left larger than needed.
+            if (whole.bytes() != bytes) whole.clear();
+            const cl::Buffer& buffer = whole.reserve(context_, bytes, "the spheres");
+            if (part.empty()) return;
+            context_.queue().enqueueWriteBuffer(buffer, CL_TRUE, sizeof(cl_float4) * spheres.first,
+                                                std::span(part).size_bytes(), part.data());
+        };
+        send(spheres.shapes, sphere_shapes_);
+        send(spheres.colours, sphere_colours_);
     });
 }
 
@@ -135,7 +143,7 @@ Variant OpenClDevice::variant_for(const Launch& launch) const {
     }
     variant.layer_slots = static_cast<int>(std::bit_ceil(launch.volumes.size()));
     // As an argument the frame travels with the launch, and needs no transfer of its own.
-    const bool clips = launch.frame.clip_count > 0 && variant.has_volumes;
+    const bool clips = launch.frame.clip_count > 0 && (variant.has_volumes || launch.program == PROGRAM_FIT_TREE);
     variant.frame_by_value = variant.layer_slots == 1 && !clips &&
                              frame_bytes(launch.frame, 1).size() + other_argument_bytes <= largest_arguments_;
     return variant;

@@ -47,6 +47,8 @@
 // The programs whose threads may work together on a tile: see sphere_tiles.h.
 #define STAGES_SPHERES(program) ((program) == PROGRAM_SPHERES || (program) == PROGRAM_FIND_SPHERES)
 #define TILE_SLOTS 512
+#define SPHERE_PATTERN 5    // The side of the square of pixels that share out directions: see sphere_light.h.
+#define ON_THE_PLANE 3e-7f  // A centre this far past a clip plane may lie on it, but for rounding.
 
 #define READS_GRADIENT_CACHE(program) ((program) == PROGRAM_DVR_CACHED || (program) == PROGRAM_LIT_CACHED)
 

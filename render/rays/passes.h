@@ -7,4 +7,8 @@ FN void run_pass(RESOURCES, int x, int y) {
     if (PROGRAM == PROGRAM_LIGHT_SWEEP) sweep_light(resources, x, y);
     if (PROGRAM == PROGRAM_LIGHT_CAST) cast_light(resources, x, y);
     if (PROGRAM == PROGRAM_LIGHT_PACK) pack_light(resources, x, y);
+    if (PROGRAM == PROGRAM_FIT_TREE) fit_node(resources, x, y);
+    if (PROGRAM == PROGRAM_FIND_SPHERES) find_sphere(resources, x, y);
+    if (PROGRAM == PROGRAM_LIGHT_SPHERES) light_sphere(resources, x, y);
+    if (PROGRAM == PROGRAM_SHADE_SPHERES) shade_sphere(resources, x, y);
 }

@@ -17,8 +17,7 @@ FN vec4 over_hit(RESOURCES, Gathered gathered, Hit hit, bool ends_early) {
     return vec4(gathered.light + hit.colour * gathered.through, 1.0f - uncovered * gathered.through);
 }
 
-FN vec4 ray_colour(RESOURCES, Ray ray) {
-    Hit hit = trace_spheres(resources, ray);
+FN vec4 ray_colour(RESOURCES, Ray ray, Hit hit) {
     if (PROGRAM == PROGRAM_SPHERES) return over_hit(resources, nothing_gathered(), hit, false);
 
     const Span span = unclipped_span(resources, ray, hit.depth);
@@ -55,19 +54,24 @@ FN vec4 heat_colour(int fetches) {
     return vec4(heat - 1.0f, heat - 2.0f, blue, 1.0f);
 }
 
+FN vec4 shown_colour(RESOURCES, vec4 colour) {
+    if (COUNTING && FRAME.heat_map != 0) colour = heat_colour(fetches_made(resources));
+    return clamp(colour, 0.0f, 1.0f);
+}
+
 /// This sample of the pixel, with each component in [0, 1]. The colour is multiplied by alpha.
 FN vec4 pixel_colour(RESOURCES, int x, int y) {
     const Ray ray = camera_ray(resources, x, y);
     if (PROGRAM == PROGRAM_SLICE) return clamp(slice_pixel(resources, ray), 0.0f, 1.0f);
     const bool has_faces = PROGRAM >= PROGRAM_FULL && FRAME.cut_faces != 0;
-    const vec4 face = has_faces ? cut_face(resources, ray) : vec4(0.0f, 0.0f, 0.0f, 0.0f);
+    const vec4 face = has_faces ? cut_face(resources, ray, x, y) : vec4(0.0f, 0.0f, 0.0f, 0.0f);
     if (face.w >= 1.0f) return clamp(face, 0.0f, 1.0f);
 
-    vec4 colour = PROGRAM == PROGRAM_DEVELOP ? developed_pixel(resources, x, y) : ray_colour(resources, ray);
+    vec4 colour = PROGRAM == PROGRAM_DEVELOP ? developed_pixel(resources, x, y)
+                                             : ray_colour(resources, ray, spheres_at(resources, ray, x, y));
     if (has_faces) colour = laid_over(face, clamp(colour, 0.0f, 1.0f));
     if (PROGRAM == PROGRAM_DEVELOP) return clamp(colour, 0.0f, 1.0f);
-    if (COUNTING && FRAME.heat_map != 0) colour = heat_colour(fetches_made(resources));
-    return clamp(colour, 0.0f, 1.0f);
+    return shown_colour(resources, colour);
 }
 
 /// The mean of a pixel's samples as levels to round down, with the colour no longer multiplied by alpha.

@@ -196,7 +196,7 @@ FN vec4 slice_pixel(RESOURCES, Ray ray) {
 }
 
 /// What the ray meets where it passes the last of the planes that had removed its way.
-FN vec4 cut_face(RESOURCES, Ray ray) {
+FN vec4 cut_face(RESOURCES, Ray ray, int x, int y) {
     float depth = 0.0f;
     vec3 normal = ray.direction;
     for (int i = 0; i < FRAME.clip_count; ++i) {
@@ -207,7 +207,7 @@ FN vec4 cut_face(RESOURCES, Ray ray) {
             normal = xyz(FRAME.clip[i]) / rate;
         }
     }
-    if (depth == 0.0f || !(depth < unclipped_span(resources, ray, trace_spheres(resources, ray).depth).leave)) {
+    if (depth == 0.0f || !(depth < unclipped_span(resources, ray, sphere_depth_at(resources, ray, x, y)).leave)) {
         return vec4(0.0f, 0.0f, 0.0f, 0.0f);
     }
     const float pixel = FRAME.origin_spread + FRAME.direction_spread * depth;

@@ -2,7 +2,8 @@
 
 /// CUDA has a constant array for each file of kernels, and fills those of these programs. The rest read global memory.
 FN bool reads_constant_spheres(RESOURCES) {
-    const bool has_them = PROGRAM <= PROGRAM_GENERAL && PROGRAM != PROGRAM_LIT && PROGRAM != PROGRAM_LIT_CACHED;
+    const bool casts = PROGRAM <= PROGRAM_GENERAL && PROGRAM != PROGRAM_LIT && PROGRAM != PROGRAM_LIT_CACHED;
+    const bool has_them = casts || PROGRAM == PROGRAM_FIND_SPHERES || PROGRAM == PROGRAM_LIGHT_SPHERES;
     return has_them && FRAME.spheres_in_constant != 0;
 }
 
@@ -69,8 +70,4 @@ FN Hit plain_hit(RESOURCES, SphereHit nearest) {
     hit.colour = xyz(FRAME.background);
     if (nearest.index >= 0) hit.colour = xyz(sphere_colour(resources, nearest.index)) * nearest.half_chord;
     return hit;
-}
-
-FN Hit trace_spheres(RESOURCES, Ray ray) {
-    return plain_hit(resources, nearest_of_all(resources, ray, no_sphere_within(FAR_AWAY)));
 }

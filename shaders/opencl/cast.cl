@@ -19,7 +19,6 @@ __kernel void cast(
     FRAME_POINTER frame = &frame_value;
 #endif
     const int2 place = (int2)((int)get_global_id(0), (int)get_global_id(1));
-    if (place.x >= FRAME.width || place.y >= FRAME.end_row) return;
 
     Bindings own;
     own.fetches = 0;
@@ -31,11 +30,21 @@ __kernel void cast(
     own.stores[2] = store2;
     own.stores[3] = store3;
     Bindings* bindings = &own;
+
+    vec4 colour;
+    const bool staged = STAGING && FRAME.spheres_in_tiles != 0;
+#if STAGING
+    __local Stage stage;
+    own.stage = &stage;
+    if (staged) colour = run_tile(resources, place.x, place.y);
+#endif
+    if (place.x >= FRAME.width || place.y >= FRAME.end_row) return;
+
 #if PROGRAM >= FIRST_PASS
-    run_pass(resources, place.x, place.y);
+    if (!staged) run_pass(resources, place.x, place.y);
     if (COUNTING) add_to_count(fetches, own.fetches);
 #else
-    vec4 colour = pixel_colour(resources, place.x, place.y);
+    if (!staged) colour = pixel_colour(resources, place.x, place.y);
     if (COUNTING) add_to_count(fetches, own.fetches);
 
     const int pixel = place.y * FRAME.width + place.x;

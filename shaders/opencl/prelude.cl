@@ -56,6 +56,14 @@
 #define VOLUME_ARGUMENTS EACH_LAYER(LAYER_ARGUMENTS)
 #endif
 
+#define STAGING STAGES_SPHERES(PROGRAM)
+
+STRUCT(Stage) {
+    float4 spheres[TILE_SLOTS];
+    int indices[TILE_SLOTS];
+    int count;
+};
+
 /// A kernel fills in what it has.
 STRUCT(Bindings) {
     int fetches;
@@ -65,6 +73,7 @@ STRUCT(Bindings) {
     __global const float4* sphere_shapes;
     __global const float4* sphere_colours;
     __global float4* stores[STORE_COUNT];
+    __local Stage* stage;
 };
 
 #define RESOURCES FRAME_POINTER frame, Bindings *bindings, VOLUME_PARAMETERS
@@ -127,3 +136,21 @@ FN int word_in(RESOURCES, int store, int index) { return ((__global int*)binding
 FN void set_vector(RESOURCES, int store, int index, vec4 v) { bindings->stores[store][index] = v; }
 FN void set_word(RESOURCES, int store, int index, int word) { ((__global int*)bindings->stores[store])[index] = word; }
 FN int fetches_made(RESOURCES) { return bindings->fetches; }
+
+#if STAGING
+FN vec4 tile_box(RESOURCES) {
+    return (float4)(get_global_id(0) - get_local_id(0), get_global_id(1) - get_local_id(1), get_local_size(0),
+                    get_local_size(1));
+}
+FN int tile_thread(RESOURCES) { return get_local_id(1) * get_local_size(0) + get_local_id(0); }
+FN void wait_for_tile(RESOURCES) { barrier(CLK_LOCAL_MEM_FENCE); }
+FN void clear_stage(RESOURCES) { bindings->stage->count = 0; }
+FN void stage_sphere(RESOURCES, vec4 sphere, int index) {
+    const int slot = atomic_inc(&bindings->stage->count);
+    bindings->stage->spheres[slot] = sphere;
+    bindings->stage->indices[slot] = index;
+}
+FN int staged_count(RESOURCES) { return bindings->stage->count; }
+FN vec4 staged_sphere(RESOURCES, int slot) { return bindings->stage->spheres[slot]; }
+FN int staged_index(RESOURCES, int slot) { return bindings->stage->indices[slot]; }
+#endif

@@ -124,7 +124,7 @@ TEST_P(EveryBackend, TheReportSaysWhereSpheresWereReadAndHowLongItTook) {
     };
     EXPECT_EQ(report_for(40, SphereMemory::automatic).memory, SphereMemory::constant);
     EXPECT_EQ(report_for(40, SphereMemory::global).memory, SphereMemory::global);
-    EXPECT_EQ(report_for(5000, SphereMemory::automatic).memory, SphereMemory::global);
+    EXPECT_EQ(report_for(5000, SphereMemory::automatic).memory, SphereMemory::bvh);
     EXPECT_GT(report_for(40, SphereMemory::constant).kernel_ms, 0);
 }
 

@@ -16,6 +16,7 @@ public:
         return real_->upload(texels, frame);
     }
     void set_spheres(const SphereArrays& spheres) override { real_->set_spheres(spheres); }
+    bool order_spheres(DeviceStore& tree, int count) override { return real_->order_spheres(tree, count); }
     std::unique_ptr<DeviceStore> make_store(std::size_t bytes) override { return real_->make_store(bytes); }
     std::unique_ptr<Canvas> make_canvas(int width, int height) override { return real_->make_canvas(width, height); }
     std::unique_ptr<Canvas> share_canvas(const WindowSurface& surface) override { return real_->share_canvas(surface); }

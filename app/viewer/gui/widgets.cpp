@@ -282,18 +282,28 @@ void begin_list(const char* id, float height) {
 }
 
 std::optional<std::size_t> segments(std::span<const std::string_view> names, std::size_t chosen) {
+    std::vector<Segment> buttons;
+    buttons.reserve(names.size());
+    for (const std::string_view name : names) buttons.push_back({name});
+    return segments(buttons, chosen);
+}
+
+std::optional<std::size_t> segments(std::span<const Segment> buttons, std::size_t chosen) {
     const float gap = em(0.125F);
     float spare = shared_width(1) + gap;
-    for (const std::string_view name : names) spare -= text_width(name) + gap;
+    for (const Segment& segment : buttons) spare -= text_width(segment.name) + gap;
 
     std::optional<std::size_t> clicked;
     ImGui::BeginGroup();
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
-    for (std::size_t i = 0; i < names.size(); ++i) {
+    for (std::size_t i = 0; i < buttons.size(); ++i) {
         if (i > 0) ImGui::SameLine(0, gap);
-        const std::string name(names[i]);
-        const float width = std::max(1.0F, text_width(name) + spare / static_cast<float>(names.size()));
+        const std::string name(buttons[i].name);
+        const float width = std::max(1.0F, text_width(name) + spare / static_cast<float>(buttons.size()));
+        ImGui::BeginDisabled(!buttons[i].enabled);
         if (i == chosen ? primary_button(name.c_str(), width) : button(name.c_str(), {}, width)) clicked = i;
+        ImGui::EndDisabled();
+        tooltip(buttons[i].tip);
     }
     ImGui::PopStyleVar();
     ImGui::EndGroup();

@@ -54,6 +54,13 @@ void begin_list(const char* id, float height);
 
 /// Buttons side by side, of which one is down. Returns the one that was clicked.
 std::optional<std::size_t> segments(std::span<const std::string_view> names, std::size_t chosen);
+
+struct Segment {
+    std::string_view name;
+    std::string tip;
+    bool enabled = true;
+};
+std::optional<std::size_t> segments(std::span<const Segment> buttons, std::size_t chosen);
 /// A row with a drop-down list. Returns the entry that was picked, if it is another.
 std::optional<std::size_t> choice(const char* label, std::span<const std::string> entries, std::size_t chosen,
                                   std::string_view tip);

@@ -11,6 +11,8 @@ public:
     void draw();
 
 private:
+    void draw_choice();
+
     Session& session_;
 };
 
