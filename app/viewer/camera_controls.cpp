@@ -32,6 +32,22 @@ Camera dragged_around(const Camera& camera, const glm::dvec2& drag) {
     return orbited(camera, axis, -std::numbers::pi * length);
 }
 
+Camera dragged_on_turntable(Camera camera, const glm::dvec2& drag, const glm::dvec3& upright) {
+    constexpr double pi = std::numbers::pi;
+    const glm::dmat3 axes(camera.inverse_view());
+    const glm::dvec3 up = glm::normalize(upright);
+    const double height = glm::dot(axes[2], up);
+    // From straight above or below, only the picture's own up says which way the table is turned.
+    const bool at_a_pole = std::abs(height) > 1 - 1e-10;
+    const glm::dvec3 away = at_a_pole ? -height * axes[1] : axes[2];
+    const glm::dvec3 level = glm::normalize(away - up * glm::dot(away, up));
+    const glm::dvec3 turned = level * std::cos(pi * drag.x) + glm::cross(level, up) * std::sin(pi * drag.x);
+    const double rise = std::clamp(std::atan2(height, glm::dot(axes[2], level)) + pi * drag.y, -pi / 2, pi / 2);
+    camera.position = camera.target + (turned * std::cos(rise) + up * std::sin(rise)) * distance_of(camera);
+    camera.up = std::cos(rise) > 1e-4 ? up : up * std::cos(rise) - turned * std::sin(rise);
+    return camera;
+}
+
 Camera panned(Camera camera, const glm::dvec2& drag) {
     const glm::dvec3 shift(camera.inverse_view() * glm::dvec4(-drag.x, drag.y, 0, 0) * seen_height(camera));
     camera.position += shift;
@@ -46,6 +62,28 @@ Camera zoomed(Camera camera, double steps, double scene_size) {
                                      std::max(now, farthest * size));
     if (!camera.height) return at_distance(camera, height / height_per_distance(camera));
     camera.height = height;
+    return camera;
+}
+
+Camera zoomed_at(const Camera& camera, const glm::dvec2& place, double steps, double scene_size) {
+    const Camera centred = zoomed(camera, steps, scene_size);
+    return panned(centred, glm::dvec2(-place.x, place.y) * (seen_height(camera) / seen_height(centred) - 1));
+}
+
+Camera focused_on(Camera camera, const glm::dvec3& point) {
+    const glm::dvec3 backward(camera.inverse_view()[2]);
+    const double depth = glm::dot(camera.position - point, backward);
+    const double distance = distance_of(camera);
+    if (!(depth > 1e-9 * distance)) return camera;
+    camera.target = point;
+    // An orthographic camera keeps its distance, so that turning does not take it into the scene.
+    camera.position = point + backward * (camera.height ? std::max(depth, distance) : depth);
+    return camera;
+}
+
+Camera seen_from(Camera camera, const glm::dvec3& direction) {
+    camera.position = camera.target + glm::normalize(direction) * distance_of(camera);
+    camera.up = direction.x == 0 && direction.y == 0 ? glm::dvec3(0, -1, 0) : glm::dvec3(0, 0, 1);
     return camera;
 }
 

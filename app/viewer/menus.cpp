@@ -128,7 +128,8 @@ Menu help_menu(Session& session) {
         session.messages.push_back({"Mouse",
                                     "Drag to turn the scene.\n"
                                     "Drag with the right or middle button, or with Shift, to pan.\n"
-                                    "Turn the wheel to zoom.\n"
+                                    "Turn the wheel to zoom towards the pointer.\n"
+                                    "Double-click a point to turn about it.\n"
                                     "Ctrl+click a slider to type its value.\n"
                                     "Drop files or a folder on the window to open them."});
     };

@@ -15,6 +15,7 @@
 #include "render/sphere_film.h"
 #include "scene/default_camera.h"
 #include "scene/default_look.h"
+#include "scene/framing.h"
 
 namespace raylume::viewer {
 namespace {
@@ -229,9 +230,22 @@ void Session::save_picture(const fs::path& path) {
     if (goal.width > 0 && goal.height > 0) write_picture(*this, document.scene, picture_as_shown(*this), path);
 }
 
-void Session::fit_camera() { document.scene.camera = fitted(document.scene.camera, bounds(document.scene), aspect_); }
+void Session::fit_camera() { frame_what_shows(false); }
 
-void Session::reset_camera() { document.scene.camera = default_camera(document.scene, aspect_); }
+void Session::reset_camera() { frame_what_shows(true); }
+
+void Session::frame_what_shows(bool from_the_front) {
+    framing_.start(
+        [this, from_the_front, seen = document.scene, epoch = epoch_](Progress& progress) -> Mailbox::Letter {
+            return [this, from_the_front, epoch, outline = visible_outline(seen, progress)] {
+                if (epoch != epoch_) return;
+                Scene& scene = document.scene;
+                const Camera camera = from_the_front ? default_camera(scene, aspect_) : scene.camera;
+                scene.camera = framing_outline(camera, scene, aspect_, outline);
+            };
+        },
+        [this](const std::string& cause) { tell("Cannot fit the camera", cause); });
+}
 
 void Session::switch_device(const std::string& backend, std::optional<int> index) {
     drawing_->run(fmt::format("Cannot switch to {}", backend), [backend, index](Painter& painter, Progress& progress) {

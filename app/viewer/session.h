@@ -70,7 +70,8 @@ public:
     PictureGoal goal;
     MouseMode mouse_mode = MouseMode::navigate;
     Turning turning = Turning::trackball;
-    bool shows_cube = true;    ///< The orientation cube is in the 3D view.
+    bool shows_cube = true;  ///< The orientation cube is in the 3D view.
+    bool lasso_keeps_inside = false;
     bool cut_handles = false;  ///< The crop box and the clip planes have handles in the views.
     bool vsync = true;
     bool quitting = false;
@@ -113,6 +114,7 @@ public:
         drawing_->run(std::move(failure_title), std::move(task));
     }
 
+    /// These frame what is visible, once a look at the voxels has found it.
     void fit_camera();
     void reset_camera();
     void switch_device(const std::string& backend, std::optional<int> index);
@@ -124,6 +126,7 @@ public:
 
 private:
     void load_kernel(const std::filesystem::path& path);
+    void frame_what_shows(bool from_the_front);
     void show(Document next);
     void finish_opening(const Opening& opening, LoadedScene loaded, std::optional<Scene> paired);
     [[nodiscard]] bool can_revert() const;
@@ -141,6 +144,7 @@ private:
     FrameHistory history_;
     std::string status_;
     BackgroundJob loading_;
+    BackgroundJob framing_{mailbox_};
     std::optional<DrawingThread> drawing_;
     std::optional<FileWatch> kernel_watch_;
 };

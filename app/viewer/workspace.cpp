@@ -13,7 +13,9 @@
 #include "app/viewer/output/export_panel.h"
 #include "app/viewer/picture_view.h"
 #include "app/viewer/status_line.h"
+#include "app/viewer/tool_strip.h"
 #include "app/viewer/tools/camera_tool.h"
+#include "app/viewer/tools/cut_tools.h"
 #include "app/viewer/tools/overlay_tool.h"
 #include "app/viewer/tools/sphere_tools.h"
 
@@ -74,6 +76,10 @@ Workspace::Workspace(Session& session) : session_(session), file_dialog_(session
         {[this] { return session_.offered_presets.has_value(); }, [this] { preset_dialog_.draw(session_, looks_); }});
 
     tools_.push_back(make_overlay_tool(session));
+    tools_.push_back(make_orientation_cube(session));
+    tools_.push_back(make_plane_tool(session));
+    tools_.push_back(make_crop_tool(session));
+    tools_.push_back(make_lasso_tool(session));
     tools_.push_back(make_sphere_tool(session));
     tools_.push_back(make_atom_tool(session));
     tools_.push_back(make_camera_tool(session));  // Stays last.
@@ -112,6 +118,7 @@ void Workspace::draw() {
         const float strips = draw_strips({picture_left, top + picture.y}, picture);
         region("picture", {picture_left, top}, {picture.x, picture.y - strips}, colour::clear, [&] {
             draw_picture(session_, tools_);
+            draw_tool_strip(session_);
             draw_picture_cards(session_);
         });
         region("status", {0, top + picture.y}, {screen.x, status_height}, colour::bar,
@@ -136,7 +143,13 @@ std::vector<Menu> Workspace::menus() {
     }
     Menu file = file_menu(session_, file_dialog_);
     exporter_.add_actions(file);
-    return {file, edit_menu(session_.document), view, draw_menu(session_), help_menu(session_)};
+    return {file,
+            edit_menu(session_.document),
+            view,
+            viewpoint_menu(session_),
+            tools_menu(session_),
+            draw_menu(session_),
+            help_menu(session_)};
 }
 
 std::size_t Workspace::tab_of(char key) const {

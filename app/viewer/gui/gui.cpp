@@ -97,6 +97,12 @@ void name_control(std::string_view name) {
     state.controls.emplace(name, fmt::format("{:.0f} {:.0f} {:.0f} {:.0f}", corner.x, corner.y, size.x, size.y));
 }
 
+void name_area(std::string_view name, const ImVec2& low, const ImVec2& high) {
+    if (!state.logs_controls) return;
+    state.controls.emplace(name,
+                           fmt::format("{:.0f} {:.0f} {:.0f} {:.0f}", low.x, low.y, high.x - low.x, high.y - low.y));
+}
+
 void name_place(std::string_view name, float x, float y) {
     if (state.logs_controls) state.controls.emplace(name, fmt::format("{:.0f} {:.0f} 0 0", x, y));
 }

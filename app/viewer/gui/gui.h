@@ -6,6 +6,8 @@
 #include "app/viewer/log.h"
 #include "app/viewer/window.h"
 
+struct ImVec2;
+
 namespace raylume::viewer {
 
 class InputFeed;
@@ -40,6 +42,8 @@ void redraw_until_settled();
 
 /// Names the last item. With RAYLUME_LOG_CONTROLS set its place is logged, so that a script can click it.
 void name_control(std::string_view name);
+/// Likewise for what is drawn between two corners.
+void name_area(std::string_view name, const ImVec2& low, const ImVec2& high);
 /// Likewise for a spot within a control.
 void name_place(std::string_view name, float x, float y);
 

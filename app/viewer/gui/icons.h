@@ -11,6 +11,7 @@ inline constexpr const char* check = "\uf00c";
 inline constexpr const char* chip = "\uf2db";
 inline constexpr const char* clock = "\uf017";
 inline constexpr const char* close = "\uf00d";
+inline constexpr const char* crop = "\uf125";
 inline constexpr const char* cube = "\uf1b2";
 inline constexpr const char* eye = "\uf06e";
 inline constexpr const char* eye_shut = "\uf070";
@@ -27,9 +28,12 @@ inline constexpr const char* pause = "\uf04c";
 inline constexpr const char* picture = "\uf03e";
 inline constexpr const char* play = "\uf04b";
 inline constexpr const char* plus = "\uf067";
+inline constexpr const char* pointer = "\uf245";
 inline constexpr const char* reset = "\uf0e2";
 inline constexpr const char* save = "\uf0c7";
 inline constexpr const char* scissors = "\uf0c4";
+inline constexpr const char* sights = "\uf05b";
+inline constexpr const char* span = "\uf07e";
 inline constexpr const char* sphere = "\uf111";
 inline constexpr const char* step_back = "\uf048";
 inline constexpr const char* step_on = "\uf051";
@@ -50,6 +54,7 @@ inline constexpr std::array all{
     chip,
     clock,
     close,
+    crop,
     cube,
     eye,
     eye_shut,
@@ -66,9 +71,12 @@ inline constexpr std::array all{
     picture,
     play,
     plus,
+    pointer,
     reset,
     save,
     scissors,
+    sights,
+    span,
     sphere,
     step_back,
     step_on,

@@ -7,6 +7,8 @@
 #include "app/viewer/gui/icons.h"
 #include "app/viewer/gui/widgets.h"
 #include "app/viewer/panels/panel.h"
+#include "app/viewer/viewpoints.h"
+#include "scene/slice_view.h"
 
 namespace raylume::viewer {
 namespace {
@@ -42,15 +44,49 @@ public:
 
     void draw() override {
         Camera& camera = session_.document.scene.camera;
+        draw_viewpoints();
         draw_lens(camera);
+        draw_background(session_.document.scene.background);
         draw_pose(camera);
-        if (button("Fit", "Shows all of the scene from this direction (F).", shared_width(2))) session_.fit_camera();
-        ImGui::SameLine();
-        if (button("Reset", "Shows all of the scene from the front (R).", shared_width(1))) session_.reset_camera();
         draw_matrices(camera);
     }
 
 private:
+    void draw_viewpoints() {
+        Scene& scene = session_.document.scene;
+        heading("Viewpoint");
+        for (std::size_t row = 0; row < 2; ++row) {
+            for (int column = 0; column < 3; ++column) {
+                const Viewpoint& side = viewpoints.at(2 * static_cast<std::size_t>(column) + row);
+                const std::string tip =
+                    fmt::format("Looks from this side ({}{}).", side.shift ? "Shift+" : "", side.key);
+                if (column > 0) ImGui::SameLine();
+                if (button(is_anatomical(scene) ? side.anatomical_name : side.axis_name, tip,
+                           shared_width(3 - column))) {
+                    scene.camera = seen_from(scene.camera, side.direction);
+                }
+            }
+        }
+        if (button("Fit", "Fills the picture with what is visible (F).", shared_width(2))) session_.fit_camera();
+        ImGui::SameLine();
+        if (button("Reset", "Likewise, but from the front (R).", shared_width(1))) session_.reset_camera();
+        constexpr std::array<std::string_view, 2> ways{"Trackball", "Turntable"};
+        if (const auto way = segments(ways, static_cast<std::size_t>(session_.turning))) {
+            session_.turning = static_cast<Turning>(*way);
+        }
+        tooltip("A trackball turns the scene any way. A turntable keeps it upright (T).");
+    }
+
+    static void draw_background(std::optional<glm::dvec3>& background) {
+        row_label("Background", "The colour behind the scene.");
+        glm::dvec3 tint = background.value_or(glm::dvec3(0));
+        if (colour_field("Background", tint, "The colour behind the scene.")) background = tint;
+        ImGui::SameLine();
+        if (button("White", "For print.", shared_width(2))) background = glm::dvec3(1);
+        ImGui::SameLine();
+        if (button("Default", "Black, or in path mode the environment.", shared_width(1))) background.reset();
+    }
+
     void draw_lens(Camera& camera) const {
         heading("Lens");
         constexpr std::array<std::string_view, 2> projections{"Perspective", "Orthographic"};

@@ -2,7 +2,12 @@
 
 #include "app/viewer/gui/icons.h"
 #include "app/viewer/gui/widgets.h"
+#include "app/viewer/panels/crop_editor.h"
+#include "app/viewer/panels/mask_editor.h"
 #include "app/viewer/panels/panel.h"
+#include "app/viewer/tools/cut_tools.h"
+#include "app/viewer/tools/marks.h"
+#include "scene/framing.h"
 
 namespace raylume::viewer {
 namespace {
@@ -35,12 +40,50 @@ bool draw_plane(ClipPlane& plane, std::size_t number, const Box& box) {
     return removed;
 }
 
+/// Returns true if the user removes it.
+bool draw_lasso(Lasso& lasso, std::size_t number, Camera& camera) {
+    const std::string name = fmt::format("Lasso {}", number);
+    const float width = shared_width(1) - 2 * ImGui::GetFrameHeight();
+    if (list_row(static_cast<int>(number),
+                 {.words = name, .detail = lasso.keeps_inside ? "erases outside" : "erases inside", .width = width})) {
+        camera = lasso.camera;
+    }
+    tooltip("Click to look from where it was drawn.");
+    ImGui::SameLine(0, 0);
+    if (icon_button(icon::flip, fmt::format("Invert lasso {}", number).c_str(), "Erase the other side")) {
+        lasso.keeps_inside = !lasso.keeps_inside;
+    }
+    ImGui::SameLine(0, 0);
+    return icon_button(icon::trash, fmt::format("Remove lasso {}", number).c_str(), "Bring back what it erases");
+}
+
 class ClipPanel final : public Panel {
 public:
-    explicit ClipPanel(Session& session) : session_(session) {}
+    explicit ClipPanel(Session& session) : session_(session), crop_(session), mask_(session) {}
 
     void draw() override {
         Scene& scene = session_.document.scene;
+        heading("Crop and clip");
+        crop_.draw();
+        if (bool shown = shows_cut_handles(session_);
+            toggle("Handles in the view", shown, "For dragging the crop box's faces and the planes (B).")) {
+            show_handles(shown);
+        }
+        toggle("Cut faces", scene.cuts.faces,
+               "Where the crop box or a plane cuts a volume, shows the data as a slice.");
+        draw_planes(scene);
+        draw_lassos(scene);
+        heading("Mask");
+        mask_.draw();
+    }
+
+private:
+    void show_handles(bool shown) {
+        session_.cut_handles = shown;
+        if (shown) session_.mouse_mode = MouseMode::navigate;
+    }
+
+    void draw_planes(Scene& scene) {
         const Box box = bounds(scene);
         heading("Add a clip plane");
         constexpr std::array<std::string_view, 4> directions{"Across X", "Across Y", "Across Z", "Facing me"};
@@ -53,10 +96,11 @@ public:
                 normal = glm::dvec3(0);
                 normal[axis] = backward[axis] < 0 ? -1 : 1;
             }
-            scene.clip.push_back({box.centre(), normal});
+            scene.clip.push_back({cropped_bounds(scene).centre(), normal});
+            if (window_is_roomy()) show_handles(true);
         }
+        tooltip("A plane cuts away one side of the scene, to show what is inside.");
         ImGui::EndDisabled();
-        if (scene.clip.empty()) paragraph("A plane cuts away one side of the scene, to show what is inside.");
 
         for (std::size_t i = 0; i < scene.clip.size(); ++i) {
             ImGui::PushID(static_cast<int>(i));
@@ -67,8 +111,26 @@ public:
         }
     }
 
-private:
+    void draw_lassos(Scene& scene) {
+        heading("Lassos");
+        const bool armed = session_.mouse_mode == MouseMode::lasso;
+        ImGui::BeginDisabled(scene.volumes.empty() && !armed);
+        if (armed ? primary_button("Stop drawing", shared_width(1))
+                  : button("Draw a lasso", "Erases what lies inside or outside an outline that you draw (L).",
+                           shared_width(1))) {
+            session_.mouse_mode = armed ? MouseMode::navigate : MouseMode::lasso;
+        }
+        ImGui::EndDisabled();
+        std::vector<Lasso>& lassos = scene.cuts.lassos;
+        for (std::size_t i = 0; i < lassos.size(); ++i) {
+            if (draw_lasso(lassos[i], i + 1, scene.camera))
+                lassos.erase(lassos.begin() + static_cast<std::ptrdiff_t>(i));
+        }
+    }
+
     Session& session_;
+    CropEditor crop_;
+    MaskEditor mask_;
 };
 
 }  // namespace
