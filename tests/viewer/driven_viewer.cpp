@@ -32,6 +32,17 @@ std::string signs_of_life(pid_t process) {
     return status.substr(status.find("voluntary_ctxt_switches")) + fields.at(13) + " " + fields.at(14);
 }
 
+/// Both pictures lie at `place` in the window.
+void copy_area(const Image& from, Image& to, const Rectangle& place, const Rectangle& area) {
+    if (from.rgba.size() != to.rgba.size()) return;
+    for (int y = std::max(area.y - place.y, 0); y < std::min(area.y + area.height - place.y, to.height); ++y) {
+        for (int x = std::max(area.x - place.x, 0); x < std::min(area.x + area.width - place.x, to.width); ++x) {
+            const std::ptrdiff_t offset = 4 * (std::ptrdiff_t{y} * to.width + x);
+            std::copy_n(from.rgba.begin() + offset, 4, to.rgba.begin() + offset);
+        }
+    }
+}
+
 }  // namespace
 
 fs::path program_path() { return fs::read_symlink("/proc/self/exe").parent_path() / "raylume"; }
@@ -199,11 +210,14 @@ void DrivenViewer::await_picture(const Scene& scene) {
     point_at("Picture");  // Away from any control, whose tooltip could cover it.
     Image expected;
     await("the scene's picture", [&] {
-        const Image shown = picture();
+        Image shown = picture();
         if (!shown.rgba.empty() && (shown.width != expected.width || shown.height != expected.height)) {
             Progress progress;
             const DrawOptions at_rest{.samples = viewer::PictureGoal().rays_at_rest};
             expected = draw_picture(*renderer, scene, {shown.width, shown.height, at_rest}, progress);
+        }
+        for (const char* overlay : {"Tool strip", "Tool hint", "Orientation cube"}) {
+            if (const auto area = find_control(overlay)) copy_area(expected, shown, await_control("Picture"), *area);
         }
         return mean_difference(shown, expected) < tolerance;
     });

@@ -26,6 +26,8 @@ public:
     void enter(const std::string& control, const std::string& text, bool is_slider = false);
     /// From the middle of the control, in two moves.
     void drag(int button, int right, int down, const std::string& control = "Picture");
+    /// Runs xdotool, for what the others cannot do.
+    void use_mouse(const std::vector<std::string>& commands) const { xdotool(commands); }
     void zoom_in();
     void resize(int width, int height);
     /// Opens a file dialog with `keys`, and types a name into it.
