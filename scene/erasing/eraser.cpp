@@ -50,8 +50,9 @@ Filling choose_filling(const Scene& scene, Layer& layer, const std::array<double
 
 bool erases_to_gaps(const Scene& scene, const Layer& layer) {
     const bool slab_sees_least = scene.slices.thickness > 0 && scene.slices.slab != SlabMode::mip;
-    return scene.mode == Mode::minip || scene.mode == Mode::average || slab_sees_least || scene.cuts.faces ||
-           layer.shell || (scene.mode == Mode::iso && layer.near_atoms);
+    const bool has_faces = scene.cuts.faces && (scene.cuts.crop || !scene.clip.empty());
+    return scene.mode == Mode::minip || scene.mode == Mode::average || slab_sees_least || has_faces || layer.shell ||
+           (scene.mode == Mode::iso && layer.near_atoms);
 }
 
 std::array<double, 2> Eraser::range_of(Layer layer, Progress& progress) const {
