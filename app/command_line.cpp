@@ -114,6 +114,9 @@ void add_adjustment_flags(CLI::App& app, Adjustments& asked) {
     add_value(app, "--view", "SIDE|AZIMUTH,ELEVATION",
               "Look from anterior, posterior, left, right, superior, inferior, or these degrees",
               [&](Text text) { asked.view = parse_view(text); });
+    add_value(app, "--slice", "PLANE[,N]",
+              "Show an axial, coronal, sagittal or oblique slice: the middle one, or number N",
+              [&](Text text) { asked.slice = parse_slice(text); });
     add_value(app, "--set", "KEY=VALUE", "Set any scene key, such as volumes.0.density=2; may be repeated",
               [&](Text text) { asked.settings.push_back(parse_setting(text)); })
         ->trigger_on_parse();

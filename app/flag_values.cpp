@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -88,6 +89,14 @@ View parse_view(std::string_view text) {
                                  fmt::join(names, ", ")));
     }
     return {angles[0], angles[1]};
+}
+
+SliceChoice parse_slice(std::string_view text) {
+    const std::size_t comma = text.find_first_of(",:");
+    SliceChoice choice{static_cast<SlicePlane>(parse_choice(text.substr(0, comma), slice_plane_names))};
+    if (comma != std::string_view::npos)
+        choice.index = parse_whole(text.substr(comma + 1), 0, std::numeric_limits<int>::max());
+    return choice;
 }
 
 SceneSetting parse_setting(std::string_view text) {

@@ -27,6 +27,9 @@ std::size_t parse_choice(std::string_view text, std::span<const std::string_view
 /// A side of a patient, or "AZIMUTH,ELEVATION".
 View parse_view(std::string_view text);
 
+/// "PLANE" or "PLANE,N".
+SliceChoice parse_slice(std::string_view text);
+
 /// "KEY=VALUE", with a key such as "volumes.0.step" or "volumes[0].step".
 SceneSetting parse_setting(std::string_view text);
 

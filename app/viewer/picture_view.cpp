@@ -6,7 +6,9 @@
 #include "app/viewer/gui/icons.h"
 #include "app/viewer/gui/imgui_compat.h"
 #include "app/viewer/gui/widgets.h"
+#include "app/viewer/slices/view_layout.h"
 #include "io/builtins.h"
+#include "scene/slice_view.h"
 
 namespace raylume::viewer {
 namespace {
@@ -28,7 +30,7 @@ void draw_invitation(const Session& session) {
         draw_centred("Drop a scan, a folder or a scene here", middle - em(1.2F), colour::text);
         ImGui::PopFont();
         draw_centred("or press Ctrl+O to choose one", middle + em(0.2F), colour::muted);
-    } else if (session.document.title == builtin_volume_name) {
+    } else if (session.document.title == builtin_volume_name && !scene.slices.shown && !scene.slices.beside) {
         draw_centred("Drag to turn. Drop your own scan here, or press Ctrl+O.", top + ImGui::GetWindowHeight() - em(2),
                      colour::muted);
     }
@@ -63,41 +65,82 @@ void draw_progress(Session& session, const Progress::State& progress) {
     name_control("Progress");
 }
 
-}  // namespace
-
-void draw_picture(Session& session, const Tools& tools) {
-    const ImVec2 corner = ImGui::GetWindowPos();
-    const ImVec2 size = ImGui::GetWindowSize();
+SideView pixels_of(const ViewCell& cell) {
     const ImVec2 ratio = ImGui::GetIO().DisplayFramebufferScale;
-    session.goal.width = std::min(static_cast<int>(std::lround(size.x * ratio.x)), largest_image_side);
-    session.goal.height = std::min(static_cast<int>(std::lround(size.y * ratio.y)), largest_image_side);
+    const auto side = [](double length) {
+        return std::clamp(static_cast<int>(std::lround(length)), 1, largest_image_side);
+    };
+    return {cell.slice, side(cell.size.x * ratio.x), side(cell.size.y * ratio.y)};
+}
 
+void draw_frame(const Frame& frame, const SideView& wanted, ImVec2 corner, ImVec2 size) {
+    // While the window is resized the last frame keeps its shape, at the height that the next will have.
+    const PictureGoal& drawn = frame.request->goal;
+    const bool resized = drawn.width != wanted.width || drawn.height != wanted.height;
+    const float margin =
+        resized ? (size.x - size.y * static_cast<float>(drawn.width) / static_cast<float>(drawn.height)) / 2 : 0;
+    ImGui::GetWindowDrawList()->AddImage(texture_id(frame.texture), {corner.x + margin, corner.y},
+                                         {corner.x + size.x - margin, corner.y + size.y});
+}
+
+void draw_view(Session& session, const ViewCell& cell, const Tools& tools) {
+    const Scene& scene = session.document.scene;
+    const ImVec2 corner(static_cast<float>(cell.corner.x), static_cast<float>(cell.corner.y));
+    const ImVec2 size(static_cast<float>(cell.size.x), static_cast<float>(cell.size.y));
+    const SideView pixels = pixels_of(cell);
+    ImGui::PushID(static_cast<int>(view_index(cell.slice)));
+    ImGui::PushClipRect(corner, {corner.x + size.x, corner.y + size.y}, true);
     ImGui::SetCursorScreenPos(corner);
     ImGui::InvisibleButton(
         "picture", size,
         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
-    name_control("Picture");
-    Viewport view{.corner = {corner.x, corner.y},
-                  .size = {size.x, size.y},
-                  .camera = session.document.scene.camera,
+    if (cell.slice == scene.slices.shown) name_control("Picture");
+    name_control(std::string(title_of(cell.slice)) + " view");
+    const double aspect = static_cast<double>(pixels.width) / pixels.height;
+    Viewport view{.corner = cell.corner,
+                  .size = cell.size,
+                  .camera = cell.slice ? slice_camera(scene, *cell.slice, aspect) : scene.camera,
+                  .slice = cell.slice,
                   .mouse = {ImGui::GetMousePos().x, ImGui::GetMousePos().y},
                   .hovered = ImGui::IsItemHovered(),
                   .pressed = ImGui::IsItemActivated(),
                   .held = ImGui::IsItemActive()};
 
-    if (const std::optional<Frame>& frame = session.frame()) {
-        // While the window is resized the last frame keeps its shape, at the height that the next will have.
-        const PictureGoal& drawn = frame->request->goal;
-        const bool resized = drawn.width != session.goal.width || drawn.height != session.goal.height;
-        const float margin =
-            resized ? (size.x - size.y * static_cast<float>(drawn.width) / static_cast<float>(drawn.height)) / 2 : 0;
-        ImGui::GetWindowDrawList()->AddImage(texture_id(frame->texture), {corner.x + margin, corner.y},
-                                             {corner.x + size.x - margin, corner.y + size.y});
-    }
+    if (const std::optional<Frame>& frame = session.frame_of(cell.slice)) draw_frame(*frame, pixels, corner, size);
     for (const std::unique_ptr<Tool>& tool : tools) {
         if (tool->use(view)) view.hovered = view.pressed = view.held = false;
     }
+    ImGui::PopClipRect();
+    ImGui::PopID();
+}
+
+}  // namespace
+
+void draw_picture(Session& session, const Tools& tools) {
+    const ImVec2 corner = ImGui::GetWindowPos();
+    const ImVec2 size = ImGui::GetWindowSize();
+    const Slices& slices = session.document.scene.slices;
+    const auto cells_now = [&] {
+        return lay_out_views(slices, {corner.x, corner.y}, {size.x, size.y}, std::round(em(0.125F)));
+    };
+    if (slices.beside) {
+        ImGui::GetWindowDrawList()->AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, colour::line);
+    }
+    session.slicing.readout.clear();
+    for (const ViewCell& cell : cells_now()) draw_view(session, cell, tools);
     draw_invitation(session);
+
+    // A tool may have changed the layout.
+    session.slicing.sides.clear();
+    for (const ViewCell& cell : cells_now()) {
+        const SideView pixels = pixels_of(cell);
+        if (cell.slice == slices.shown) {
+            session.goal.width = pixels.width;
+            session.goal.height = pixels.height;
+        } else {
+            session.slicing.sides.push_back(pixels);
+        }
+    }
 }
 
 void draw_picture_cards(Session& session) {

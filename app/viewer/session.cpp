@@ -68,21 +68,25 @@ void Session::load_kernel(const fs::path& path) {
 }
 
 bool Session::receive_frame() {
-    std::optional<Frame> frame = drawing_->take_frame();
-    if (!frame) return false;
-    if (frame->request->epoch == epoch_) {
-        drawn_ = frame->request;
-        replaced_.reset();
-    }
-    history_.record(*frame);
-    frame_ = std::move(frame);
+    if (!views_.receive(*drawing_)) return false;
+    note_what_is_drawn();
+    history_.record(*frame_);
     return true;
+}
+
+void Session::note_what_is_drawn() {
+    const std::optional<Frame>& newest = views_.frame(views_.main());
+    if (!newest) return;
+    frame_ = newest;
+    if (frame_->request->epoch != epoch_) return;
+    drawn_ = requested_ && views_.is_answered() ? requested_ : frame_->request;
+    replaced_.reset();
 }
 
 void Session::request_frame(bool visible) {
     const bool awaits_first_scene = loading_.running() && !frame_ && !replaced_;
     if (!visible || goal.width <= 0 || goal.height <= 0 || awaits_first_scene) {
-        if (std::exchange(requested_, nullptr)) drawing_->request(nullptr);
+        if (std::exchange(requested_, nullptr)) views_.withdraw(*drawing_);
         return;
     }
     aspect_ = static_cast<double>(goal.width) / goal.height;
@@ -97,16 +101,17 @@ void Session::request_frame(bool visible) {
     PictureGoal wanted = goal;
     if (draw.heat_map) wanted.rays_at_rest = 1;
     if (requested_ && requested_->epoch == epoch_ && requested_->goal == wanted && requested_->options == draw &&
-        requested_->scene == document.scene) {
+        requested_->scene == document.scene && views_.sides() == slicing.sides) {
         return;
     }
     if (requested_ && requested_->scene != document.scene) status_.clear();
     requested_ = std::make_shared<const FrameRequest>(FrameRequest{document.scene, draw, wanted, epoch_});
-    drawing_->request(requested_);
+    views_.request(*drawing_, *requested_, slicing.sides);
+    if (views_.is_answered()) note_what_is_drawn();
 }
 
 bool Session::at_rest() const {
-    return frame_ && frame_->request == requested_ && frame_->pass.completes(requested_->goal) && !loading_.running();
+    return views_.is_answered() && frame_->pass.completes(frame_->request->goal) && !loading_.running();
 }
 
 std::optional<Activity> Session::activity() const {

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "app/viewer/background_job.h"
-#include "app/viewer/drawing/drawing_thread.h"
+#include "app/viewer/drawing/views.h"
 #include "app/viewer/file_watch.h"
 #include "app/viewer/frame_history.h"
 #include "app/viewer/scene_history.h"
@@ -58,6 +58,14 @@ enum class MouseMode : std::uint8_t { navigate, ruler, lasso, spheres, light, fo
 /// A trackball turns any way. A turntable keeps the scene's upright axis upright.
 enum class Turning : std::uint8_t { trackball, turntable };
 
+/// What the window knows of slices, apart from the scene.
+struct Slicing {
+    std::vector<SideView> sides;            ///< Beside the picture.
+    SlicePlane active = SlicePlane::axial;  ///< What the keys move through while the picture is no slice.
+    bool shows_crosshair = true;
+    std::string readout;  ///< What lies under the pointer, for the status line.
+};
+
 /// The viewer's state, and all that can be done to it. Panels edit the public values; whatever differs is drawn.
 /// It belongs to the main thread, and no call waits for a load or a frame.
 class Session {
@@ -68,6 +76,7 @@ public:
     Document document;
     DrawOptions draw;
     PictureGoal goal;
+    Slicing slicing;
     MouseMode mouse_mode = MouseMode::navigate;
     Turning turning = Turning::trackball;
     bool shows_cube = true;  ///< The orientation cube is in the 3D view.
@@ -88,6 +97,10 @@ public:
     void request_frame(bool visible);
 
     [[nodiscard]] const std::optional<Frame>& frame() const { return frame_; }
+    /// The newest frame of any view, whose texture can be shown.
+    [[nodiscard]] const std::optional<Frame>& frame_of(std::optional<SlicePlane> slice) const {
+        return views_.frame(view_index(slice));
+    }
     [[nodiscard]] const std::optional<DeviceState>& device() const { return device_; }
     [[nodiscard]] const FrameHistory& history() const { return history_; }
     [[nodiscard]] const std::string& status() const { return status_; }
@@ -131,6 +144,7 @@ private:
     void finish_opening(const Opening& opening, LoadedScene loaded, std::optional<Scene> paired);
     [[nodiscard]] bool can_revert() const;
     void revert();
+    void note_what_is_drawn();
 
     Mailbox& mailbox_;
     const Log& log_;
@@ -139,6 +153,7 @@ private:
     std::optional<Document> replaced_;  ///< Kept until its successor has been drawn, in case that fails.
     std::shared_ptr<const FrameRequest> requested_;
     std::shared_ptr<const FrameRequest> drawn_;
+    Views views_{log_};
     std::optional<Frame> frame_;
     std::optional<DeviceState> device_;
     FrameHistory history_;

@@ -30,16 +30,17 @@ void draw_status_line(const Session& session) {
 
     if (!session.device()) return write("Starting the device…", colour::muted, 0);
     write(session.device()->info.backend, colour::accent, 0);
+    const std::string& readout = session.slicing.readout;
     if (const std::optional<Frame>& frame = session.frame()) {
         write(duration(frame->milliseconds / frame->pass.samples), colour::text, 3.5F);
-        write(name_of(frame->route), colour::muted, 0);
+        write(readout.empty() ? name_of(frame->route) : readout, readout.empty() ? colour::muted : colour::text, 0);
         const bool has_news = !session.status().empty();
         const std::string last = has_news ? session.status() : quality_of(*frame);
         const float width = std::min(text_width(last), right - left);
         if (width > em(2)) draw_text({right - width, y}, width + 1, last, has_news ? colour::good : colour::muted);
         right -= width + em(1.25F);
     }
-    write(session.device()->info.name, colour::muted, 0);
+    if (readout.empty()) write(session.device()->info.name, colour::muted, 0);
 }
 
 }  // namespace raylume::viewer

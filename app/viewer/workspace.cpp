@@ -12,6 +12,8 @@
 #include "app/viewer/gui/widgets.h"
 #include "app/viewer/output/export_panel.h"
 #include "app/viewer/picture_view.h"
+#include "app/viewer/slices/layout_menu.h"
+#include "app/viewer/slices/slice_tools.h"
 #include "app/viewer/status_line.h"
 #include "app/viewer/tool_strip.h"
 #include "app/viewer/tools/camera_tool.h"
@@ -59,6 +61,7 @@ void region(const char* id, ImVec2 corner, ImVec2 size, ImU32 background, Draw d
 Workspace::Workspace(Session& session) : session_(session), file_dialog_(session.mailbox()), looks_(session) {
     tabs_.push_back({"Volume", icon::cube, volume_key, left, make_volume_panel(session, looks_, file_dialog_)});
     tabs_.push_back({"Cut", icon::scissors, '2', left, make_clip_panel(session), "Clip"});
+    tabs_.push_back({"Slices", icon::grid, '7', left, make_slices_panel(session)});
     tabs_.push_back({"Spheres", icon::sphere, spheres_key, left, make_spheres_panel(session)});
     tabs_.push_back({"Camera", icon::camera, camera_key, right, make_camera_panel(session)});
     auto timeline = std::make_unique<Timeline>(session);
@@ -75,6 +78,7 @@ Workspace::Workspace(Session& session) : session_(session), file_dialog_(session
     dialogs_.push_back(
         {[this] { return session_.offered_presets.has_value(); }, [this] { preset_dialog_.draw(session_, looks_); }});
 
+    tools_.push_back(make_readout_tool(session));
     tools_.push_back(make_overlay_tool(session));
     tools_.push_back(make_orientation_cube(session));
     tools_.push_back(make_plane_tool(session));
@@ -82,6 +86,8 @@ Workspace::Workspace(Session& session) : session_(session), file_dialog_(session
     tools_.push_back(make_lasso_tool(session));
     tools_.push_back(make_sphere_tool(session));
     tools_.push_back(make_atom_tool(session));
+    tools_.push_back(make_ruler_tool(session));
+    tools_.push_back(make_slice_tool(session));
     tools_.push_back(make_camera_tool(session));  // Stays last.
 }
 
@@ -96,6 +102,7 @@ void Workspace::draw() {
     timeline_->follow_scene();
     const std::vector<Menu> all_menus = menus();
     const float top = draw_menu_bar(all_menus);
+    draw_layout_switch(session_);
     if (dialog_ == nullptr) {
         run_shortcuts(all_menus);
         if (key_pressed(GLFW_KEY_ESCAPE) && session_.activity() && session_.can_cancel()) session_.cancel();
@@ -146,6 +153,7 @@ std::vector<Menu> Workspace::menus() {
     return {file,
             edit_menu(session_.document),
             view,
+            layout_menu(session_),
             viewpoint_menu(session_),
             tools_menu(session_),
             draw_menu(session_),

@@ -2,6 +2,7 @@
 
 #include <GLFW/glfw3.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "app/viewer/drawing/swap_chain.h"
@@ -17,16 +18,16 @@ constexpr std::chrono::milliseconds rest_after{120};
 
 DrawingThread::DrawingThread(GLFWwindow* context, DeviceRequest device, Mailbox& mailbox, DrawingEvents events,
                              const Log& log)
-    : mailbox_(mailbox), events_(std::move(events)), chain_(std::make_unique<SwapChain>()) {
+    : mailbox_(mailbox), events_(std::move(events)), chains_(std::make_unique<SwapChains>()) {
     thread_ = std::jthread([this, context, device = std::move(device), &log] {
         glfwMakeContextCurrent(context);
         try {
-            Painter painter(device, *chain_, mailbox_, events_, log);
+            Painter painter(device, *chains_, mailbox_, events_, log);
             serve(painter);
         } catch (const std::exception&) {
             mailbox_.post([failure = std::current_exception()] { std::rethrow_exception(failure); });
         }
-        chain_->clear();
+        for (SwapChain& chain : *chains_) chain.clear();
         glfwMakeContextCurrent(nullptr);
     });
 }
@@ -39,14 +40,14 @@ DrawingThread::~DrawingThread() {
     changed_.notify_one();
 }
 
-void DrawingThread::request(std::shared_ptr<const FrameRequest> request) {
+void DrawingThread::request(std::size_t view, std::shared_ptr<const FrameRequest> request) {
     const Lock lock(mutex_);
+    const std::shared_ptr<const FrameRequest>& under_way = views_.at(last_drawn_).request;
     // A first pass is otherwise left to finish: in a drag, every one is overtaken.
-    if (work_ == Work::first_pass && request && request_ && request->epoch != request_->epoch) progress_->cancel();
+    if (work_ == Work::first_pass && request && under_way && request->epoch != under_way->epoch) progress_->cancel();
     interrupt_refinement();
-    request_ = std::move(request);
-    unanswered_ = request_ != nullptr;
-    to_refine_.reset();
+    const bool wanted = request != nullptr;
+    views_.at(view) = {.request = std::move(request), .unanswered = wanted, .withdrawn = !wanted};
     requested_ = Clock::now();
     changed_.notify_one();
 }
@@ -64,8 +65,8 @@ bool DrawingThread::cancel_task() {
     return work_ == Work::task;
 }
 
-std::optional<Frame> DrawingThread::take_frame() {
-    std::optional<Frame> frame = chain_->take();
+std::optional<Frame> DrawingThread::take_frame(std::size_t view) {
+    std::optional<Frame> frame = chains_->at(view).take();
     if (frame) {
         const Lock lock(mutex_);
         changed_.notify_one();
@@ -76,7 +77,7 @@ std::optional<Frame> DrawingThread::take_frame() {
 std::optional<Activity> DrawingThread::activity() const {
     const Lock lock(mutex_);
     if (work_ == Work::task || work_ == Work::first_pass) return Activity{progress_->state(), work_began_};
-    if (unanswered_ || !tasks_.empty()) return Activity{{}, Clock::now()};
+    if (next_to_answer() || !tasks_.empty()) return Activity{{}, Clock::now()};
     return std::nullopt;
 }
 
@@ -95,17 +96,44 @@ Progress& DrawingThread::begin(Work work) {
     return progress_.emplace();
 }
 
+/// In turn, so that a drag in one view does not starve the others.
+std::optional<std::size_t> DrawingThread::next_to_answer() const {
+    for (std::size_t turn = 1; turn <= view_count; ++turn) {
+        const std::size_t view = (last_drawn_ + turn) % view_count;
+        if (views_[view].unanswered) return view;
+    }
+    return std::nullopt;
+}
+
+/// The 3D view comes last, since it may never be done.
+std::optional<std::size_t> DrawingThread::next_to_refine() const {
+    for (std::size_t view = view_count; view-- > 0;) {
+        if (!views_[view].to_refine) continue;
+        // Drawing continuously, a frame that nobody takes would be wasted.
+        if (!views_[view].request->goal.continuous || !chains_->at(view).has_unseen_frame()) return view;
+    }
+    return std::nullopt;
+}
+
 void DrawingThread::serve(Painter& painter) {
     Lock lock(mutex_);
     while (!stopping_ || !tasks_.empty()) {
-        // Drawing continuously, a frame that nobody takes would be wasted.
-        const bool can_refine = to_refine_ && !(request_->goal.continuous && chain_->has_unseen_frame());
+        const std::optional<std::size_t> unanswered = next_to_answer();
+        const std::optional<std::size_t> rough = next_to_refine();
+        const auto withdrawn = std::ranges::find_if(views_, &View::withdrawn);
         const Clock::time_point rests_at = requested_ + rest_after;
         if (!tasks_.empty()) {
             run_task(painter, lock);
-        } else if (unanswered_ || (can_refine && Clock::now() >= rests_at)) {
-            run_pass(painter, lock);
-        } else if (can_refine) {
+        } else if (unanswered) {
+            run_pass(*unanswered, painter, lock);
+        } else if (withdrawn != views_.end()) {
+            withdrawn->withdrawn = false;
+            lock.unlock();
+            chains_->at(static_cast<std::size_t>(withdrawn - views_.begin())).shrink();
+            lock.lock();
+        } else if (rough && Clock::now() >= rests_at) {
+            run_pass(*rough, painter, lock);
+        } else if (rough) {
             changed_.wait_until(lock, rests_at);
         } else {
             changed_.wait(lock);
@@ -129,25 +157,29 @@ void DrawingThread::run_task(Painter& painter, Lock& lock) {
     if (outcome) mailbox_.post(std::move(outcome));
     lock.lock();
     work_ = Work::none;
-    unanswered_ = request_ != nullptr;
-    to_refine_.reset();
+    for (View& view : views_) {
+        view.unanswered = view.request != nullptr;
+        view.to_refine.reset();
+    }
 }
 
-void DrawingThread::run_pass(Painter& painter, Lock& lock) {
-    const std::shared_ptr<const FrameRequest> request = request_;
-    const std::optional<Pass> before = std::exchange(to_refine_, std::nullopt);
-    unanswered_ = false;
+void DrawingThread::run_pass(std::size_t view, Painter& painter, Lock& lock) {
+    View& state = views_.at(view);
+    const std::shared_ptr<const FrameRequest> request = state.request;
+    const std::optional<Pass> before = std::exchange(state.to_refine, std::nullopt);
+    state.unanswered = false;
+    last_drawn_ = view;
     Progress& progress = begin(before ? Work::refinement : Work::first_pass);
     lock.unlock();
     std::optional<Pass> drawn;
     try {
         drawn = painter.paint(request, before, progress);
     } catch (const Cancelled&) {
-        drawn.reset();  // Whatever cancelled it is waiting its turn.
+        drawn = before;  // If that was for another view's sake, this pass is tried again.
     }
     lock.lock();
     work_ = Work::none;
-    if (drawn && !unanswered_ && request_ && !drawn->completes(request->goal)) to_refine_ = drawn;
+    if (drawn && state.request == request && !drawn->completes(request->goal)) state.to_refine = drawn;
 }
 
 }  // namespace raylume::viewer

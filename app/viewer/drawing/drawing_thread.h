@@ -10,7 +10,8 @@ struct GLFWwindow;
 
 namespace raylume::viewer {
 
-/// Draws the newest request, refines it once the scene is at rest, and then sleeps. No call waits for a frame.
+/// Draws each view's newest request, refines them once the scene is at rest, and then sleeps. No call waits for a
+/// frame.
 class DrawingThread {
 public:
     /// Runs between frames. Returns what the main thread should do with the result, if anything.
@@ -22,8 +23,8 @@ public:
     DrawingThread& operator=(const DrawingThread&) = delete;
     ~DrawingThread();
 
-    /// With null, nothing is drawn.
-    void request(std::shared_ptr<const FrameRequest> request);
+    /// With null, nothing is drawn for the view.
+    void request(std::size_t view, std::shared_ptr<const FrameRequest> request);
 
     /// If the task throws, the user gets a message under `failure_title`. The picture is drawn anew after it.
     void run(std::string failure_title, Task task);
@@ -31,7 +32,7 @@ public:
     /// Cancels the task that is running. Returns false if none is.
     bool cancel_task();
 
-    std::optional<Frame> take_frame();
+    std::optional<Frame> take_frame(std::size_t view);
 
     /// What the user is waiting for: a task, or the first frame of a request.
     [[nodiscard]] std::optional<Activity> activity() const;
@@ -41,21 +42,29 @@ private:
     enum class Work : std::uint8_t { none, task, first_pass, refinement };
     using Lock = std::unique_lock<std::mutex>;
 
+    struct View {
+        std::shared_ptr<const FrameRequest> request;
+        bool unanswered = false;        ///< `request` still needs its first pass.
+        std::optional<Pass> to_refine;  ///< The last pass of `request`, while it can be improved on.
+        bool withdrawn = false;         ///< Its spare surfaces have yet to be freed.
+    };
+
+    [[nodiscard]] std::optional<std::size_t> next_to_answer() const;
+    [[nodiscard]] std::optional<std::size_t> next_to_refine() const;
     void serve(Painter& painter);
     void run_task(Painter& painter, Lock& lock);
-    void run_pass(Painter& painter, Lock& lock);
+    void run_pass(std::size_t view, Painter& painter, Lock& lock);
     Progress& begin(Work work);
     void interrupt_refinement();
 
     Mailbox& mailbox_;
     DrawingEvents events_;
-    std::unique_ptr<SwapChain> chain_;
+    std::unique_ptr<SwapChains> chains_;
 
     mutable std::mutex mutex_;
     std::condition_variable changed_;
-    std::shared_ptr<const FrameRequest> request_;
-    bool unanswered_ = false;        ///< `request_` still needs its first pass.
-    std::optional<Pass> to_refine_;  ///< The last pass of `request_`, while it can be improved on.
+    std::array<View, view_count> views_;
+    std::size_t last_drawn_ = 0;
     Clock::time_point requested_;
     std::deque<std::pair<std::string, Task>> tasks_;
     Work work_ = Work::none;

@@ -9,12 +9,21 @@
 
 namespace raylume::viewer {
 
-/// What the window wants to see.
+/// Each view is drawn apart from the others: the 3D view, and then one for each plane.
+inline constexpr std::size_t view_count = 1 + slice_plane_names.size();
+
+inline std::size_t view_index(std::optional<SlicePlane> slice) {
+    return slice ? 1 + static_cast<std::size_t>(*slice) : 0;
+}
+
+/// What the window wants to see in one view.
 struct FrameRequest {
     Scene scene;
     DrawOptions options;
     PictureGoal goal;
     std::uint64_t epoch = 0;  ///< Rises when the scene is replaced, which makes work on the old one worthless.
+
+    [[nodiscard]] std::size_t view() const { return view_index(scene.slices.shown); }
 };
 
 /// A finished picture.

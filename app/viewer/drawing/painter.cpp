@@ -9,13 +9,16 @@
 
 namespace raylume::viewer {
 
-Painter::Painter(DeviceRequest device, SwapChain& chain, Mailbox& mailbox, const DrawingEvents& events, const Log& log)
-    : cores_(device.cores), chain_(chain), mailbox_(mailbox), events_(events), log_(log) {
+Painter::Painter(DeviceRequest device, SwapChains& chains, Mailbox& mailbox, const DrawingEvents& events,
+                 const Log& log)
+    : cores_(device.cores), chains_(chains), mailbox_(mailbox), events_(events), log_(log) {
     device.for_window = true;
     adopt(open_renderer(device));
 }
 
-Painter::~Painter() { chain_.drop_canvases(); }
+Painter::~Painter() {
+    for (SwapChain& chain : chains_) chain.drop_canvases();
+}
 
 void Painter::switch_device(const std::string& backend, std::optional<int> index) { adopt(open(backend, index)); }
 
@@ -37,15 +40,20 @@ OpenedRenderer Painter::open(const std::string& backend, std::optional<int> inde
 }
 
 void Painter::adopt(OpenedRenderer opened) {
-    chain_.drop_canvases();
+    for (SwapChain& chain : chains_) chain.drop_canvases();
     renderer_ = std::move(opened.renderer);
     device_ = {renderer_->device_info(), renderer_->constant_sphere_limit(), std::move(opened.passed_over)};
-    planner_.reset(device_.info.is_gpu);
+    reset_planners();
     log_.trace("device opened");
     for (const std::string& reason : device_.passed_over) log_.tell(fmt::format("passed over {}", reason));
     log_.tell(fmt::format("drawing with {} on {}", device_.info.backend, device_.info.name));
     report_device();
     if (kernel_) load_kernel(*kernel_);
+}
+
+/// Any device is trusted with a slice at its full size.
+void Painter::reset_planners() {
+    for (std::size_t view = 0; view < view_count; ++view) planners_[view].reset(device_.info.is_gpu || view > 0);
 }
 
 void Painter::report_device() {
@@ -55,7 +63,7 @@ void Painter::report_device() {
 
 std::optional<Pass> Painter::paint(const std::shared_ptr<const FrameRequest>& request,
                                    const std::optional<Pass>& before, Progress& progress) {
-    if (std::exchange(planned_epoch_, request->epoch) != request->epoch) planner_.reset(device_.info.is_gpu);
+    if (std::exchange(planned_epoch_, request->epoch) != request->epoch) reset_planners();
 
     std::vector<std::string> untried = backend_names();
     for (std::optional<Pass> resumed = before;; resumed.reset()) {
@@ -99,13 +107,15 @@ bool Painter::hand_over(const FrameRequest& request, std::vector<std::string>& u
 
 Pass Painter::draw(const std::shared_ptr<const FrameRequest>& request, const std::optional<Pass>& before,
                    Progress& progress) {
-    const Pass pass = before ? planner_.next_pass(request->goal, *before).value() : planner_.first_pass(request->goal);
+    PassPlanner& planner = planners_.at(request->view());
+    SwapChain& chain = chains_.at(request->view());
+    const Pass pass = before ? planner.next_pass(request->goal, *before).value() : planner.first_pass(request->goal);
     DrawOptions options = request->options;
     options.first_sample = pass.first_sample;
     options.samples = pass.samples;
     options.keep_samples = pass.keep_samples;
 
-    Surface& surface = chain_.acquire(pass.width, pass.height);
+    Surface& surface = chain.acquire(pass.width, pass.height);
     const bool was_sharing = !device_.why_not_shared;
     Canvas& canvas = surface.canvas(*renderer_, device_.why_not_shared);
     const bool stopped_sharing = was_sharing && device_.why_not_shared;
@@ -116,9 +126,9 @@ Pass Painter::draw(const std::shared_ptr<const FrameRequest>& request, const std
     const auto drawn = Clock::now();
     surface.finish();
     // Uploads are left out: they say nothing of the next frame.
-    planner_.record(pass, report.kernel_ms + milliseconds_since(drawn));
-    chain_.publish(surface, {request, pass, surface.objects().texture, canvas.route(), report,
-                             milliseconds_since(start), before.has_value()});
+    planner.record(pass, report.kernel_ms + milliseconds_since(drawn));
+    chain.publish(surface, {request, pass, surface.objects().texture, canvas.route(), report, milliseconds_since(start),
+                            before.has_value()});
     mailbox_.wake();
 
     // Asking the driver takes longer than a fast frame.

@@ -1,4 +1,5 @@
 #pragma once
+#include <array>
 #include <functional>
 #include <optional>
 #include <string>
@@ -11,7 +12,7 @@
 
 namespace raylume::viewer {
 
-class SwapChain;
+struct SwapChains;
 
 /// What the window knows of the device that draws.
 struct DeviceState {
@@ -35,7 +36,7 @@ struct DrawingEvents {
 class Painter {
 public:
     /// Throws DeviceError if the device cannot be opened.
-    Painter(DeviceRequest device, SwapChain& chain, Mailbox& mailbox, const DrawingEvents& events, const Log& log);
+    Painter(DeviceRequest device, SwapChains& chains, Mailbox& mailbox, const DrawingEvents& events, const Log& log);
     Painter(const Painter&) = delete;
     Painter& operator=(const Painter&) = delete;
     ~Painter();
@@ -56,6 +57,7 @@ public:
 private:
     [[nodiscard]] OpenedRenderer open(const std::string& backend, std::optional<int> index) const;
     void adopt(OpenedRenderer opened);
+    void reset_planners();
     void report_device();
     Pass draw(const std::shared_ptr<const FrameRequest>& request, const std::optional<Pass>& before,
               Progress& progress);
@@ -63,14 +65,14 @@ private:
 
     std::optional<int> cores_;
     std::optional<std::filesystem::path> kernel_;
-    SwapChain& chain_;
+    SwapChains& chains_;
     Mailbox& mailbox_;
     const DrawingEvents& events_;
     const Log& log_;
     std::unique_ptr<Renderer> renderer_;
     DeviceState device_;
     Clock::time_point device_reported_;
-    PassPlanner planner_;
+    std::array<PassPlanner, view_count> planners_;
     std::uint64_t planned_epoch_ = 0;
 };
 

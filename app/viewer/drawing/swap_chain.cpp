@@ -53,6 +53,15 @@ void SwapChain::drop_canvases() {
     for (Surface& surface : surfaces_) surface.drop_canvas();
 }
 
+void SwapChain::shrink() {
+    std::unique_lock lock(mutex_);
+    const auto is_free = [shown = shown_, newest = newest_](const Surface& surface) {
+        return &surface != shown && &surface != newest;
+    };
+    lock.unlock();
+    surfaces_.remove_if(is_free);
+}
+
 void SwapChain::clear() {
     const std::scoped_lock lock(mutex_);
     unseen_.reset();

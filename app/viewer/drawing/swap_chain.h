@@ -1,4 +1,5 @@
 #pragma once
+#include <array>
 #include <list>
 #include <mutex>
 #include <optional>
@@ -22,6 +23,8 @@ public:
 
     /// Lets go of a renderer. The textures, and so the picture in the window, stay.
     void drop_canvases();
+    /// Frees all surfaces but those that the window shows or is about to.
+    void shrink();
     void clear();
 
 private:
@@ -31,5 +34,8 @@ private:
     Surface* newest_ = nullptr;
     std::optional<Frame> unseen_;
 };
+
+/// One chain for each view.
+struct SwapChains : std::array<SwapChain, view_count> {};
 
 }  // namespace raylume::viewer

@@ -18,6 +18,7 @@ public:
 std::unique_ptr<Panel> make_volume_panel(Session& session, Looks& looks, FileDialog& file_dialog);
 std::unique_ptr<Panel> make_spheres_panel(Session& session);
 std::unique_ptr<Panel> make_clip_panel(Session& session);
+std::unique_ptr<Panel> make_slices_panel(Session& session);
 std::unique_ptr<Panel> make_camera_panel(Session& session);
 std::unique_ptr<Panel> make_device_panel(Session& session);
 std::unique_ptr<Panel> make_performance_panel(Session& session);
