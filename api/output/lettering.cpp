@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cwchar>
 #include <glm/common.hpp>
+#include <glm/vec4.hpp>
 #include <locale>
 #include <string_view>
 #include <vector>

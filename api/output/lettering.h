@@ -19,7 +19,7 @@ struct Lettering {
 };
 
 /// How opaque a halo is at most.
-inline constexpr double halo_opacity = 0.7;
+inline constexpr double halo_opacity = 0.85;
 
 /// The size of the text's box in pixels, which is in proportion to `height`.
 glm::dvec2 size_of(const Lettering& lettering);

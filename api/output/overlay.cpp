@@ -56,12 +56,16 @@ public:
         for (const Ruler& ruler : annotations.rulers) add_ruler(ruler);
         if (annotations.scale_bar && !bounds(scene_).empty()) add_scale_bar();
         if (annotations.colour_bar) add_colour_bars();
-        if ((annotations.letters || scene_.slices.shown) && is_anatomical(scene_)) add_letters();
+        if (has_letters()) add_letters();
         for (std::size_t i = 0; i < annotations.captions.size(); ++i) add_caption(i);
         return std::move(overlay_);
     }
 
 private:
+    [[nodiscard]] bool has_letters() const {
+        return (scene_.annotations.letters || scene_.slices.shown) && is_anatomical(scene_);
+    }
+
     [[nodiscard]] int pixels(double lines) const { return std::max(1, static_cast<int>(std::lround(lines * line_))); }
 
     [[nodiscard]] Lettering lettering(std::string text, double lines = 1) const {
@@ -196,8 +200,12 @@ private:
     void add_caption(std::size_t index) {
         const Caption& caption = scene_.annotations.captions[index];
         if (caption.text.empty()) return;
-        add_text(lettering(caption.text, caption_text * caption.size), caption.place * size_, glm::dvec2(0.5)).caption =
-            index;
+        OverlayText& text =
+            add_text(lettering(caption.text, caption_text * caption.size), caption.place * size_, glm::dvec2(0.5));
+        text.caption = index;
+        const bool covers_middle = std::abs(text.corner.x + (text.size.x - size_.x) / 2) < text.size.x / 2 + line_;
+        const int below_letter = std::min(pixels(1.4), static_cast<int>(size_.y - text.size.y));
+        if (covers_middle && has_letters()) text.corner.y = std::max(text.corner.y, below_letter);
     }
 
     const Scene& scene_;

@@ -129,6 +129,9 @@ private:
             settings_.view_as_shown = *picked == 0;
             settings_.slice = *picked < 2 ? std::nullopt : std::optional(static_cast<SlicePlane>(*picked - 2));
         }
+        if (session_.document.scene.mode != Mode::path) {
+            slider("Rays", settings_.rays, 1, 64, "For each pixel. More give smoother edges, and take longer.", true);
+        }
         toggle("With annotations", settings_.annotated, "Bars, letters, rulers and captions.");
         toggle("Transparent background", settings_.transparent, "For PNG and EXR. An MP4 always has its background.");
         choose_format("PNG", "EXR", settings_.picture_format, OutputFormat::png, OutputFormat::exr,

@@ -53,6 +53,7 @@ PictureRequest Exporter::request() const {
     PictureRequest request = picture_as_shown(session_);
     request.width = size().x;
     request.height = size().y;
+    request.draw.samples = static_cast<int>(settings.rays);
     request.draw.transparent = settings.transparent;
     request.annotated = settings.annotated;
     return request;

@@ -12,7 +12,8 @@ struct ExportSettings {
     glm::ivec2 size{1920, 1080};
     bool window_size = false;  ///< The size of the picture in the window stands in for `size`.
     bool view_as_shown = true;
-    std::optional<SlicePlane> slice;  ///< Otherwise this slice, or the 3D view.
+    std::optional<SlicePlane> slice;                 ///< Otherwise this slice, or the 3D view.
+    std::int64_t rays = PictureGoal().rays_at_rest;  ///< For each pixel, outside path mode.
     bool transparent = false;
     bool annotated = true;
     OutputFormat picture_format = OutputFormat::png;
