@@ -8,6 +8,7 @@
 #include "app/commands/convert.h"
 #include "app/commands/devices.h"
 #include "app/commands/info.h"
+#include "app/commands/play_bench.h"
 #include "app/commands/render.h"
 #include "app/commands/selftest.h"
 #include "app/flag_values.h"
@@ -225,7 +226,9 @@ void add_convert(CLI::App& parent, Command& command) {
 
 void add_bench(CLI::App& parent, Command& command) {
     CLI::App& app = *parent.add_subcommand("bench", "Time one turn of the camera");
-    BenchOptions& options = on_chosen(app, command, run_bench);
+    BenchOptions& options = on_chosen<BenchOptions>(app, command, [](const BenchOptions& chosen) {
+        return chosen.play ? run_play_bench(chosen) : run_bench(chosen);
+    });
     add_picture_flags(app, options.picture);
     app.remove_option(app.get_option("--memory"));
     std::vector<std::string_view> memories(sphere_memory_names.begin(), sphere_memory_names.end());
@@ -240,6 +243,8 @@ void add_bench(CLI::App& parent, Command& command) {
               [&](Text text) { options.frames = parse_whole(text, 1, most_frames); });
     add_value(app, "-o,--output", "OUT.png", "Save frame 0, as it was timed",
               [&](Text text) { options.output = parse_output(text, ".png"); });
+    app.add_flag("--play", options.play, "Time two passes through the time steps, in place of the turn")
+        ->excludes("--frames", "--output");
     add_json_flag(app, options.json);
 }
 

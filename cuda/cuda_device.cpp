@@ -40,7 +40,7 @@ double CudaDevice::fetches_per_launch() const {
 }
 
 std::unique_ptr<DeviceVolume> CudaDevice::upload(Texels& texels, const rays::Frame& frame) {
-    return std::make_unique<CudaVolume>(texels, frame, info_.index, stream_.get());
+    return std::make_unique<CudaVolume>(texels, frame, info_.index, stream_.get(), &staging_);
 }
 
 void CudaDevice::set_spheres(const SphereArrays& spheres) {

@@ -34,6 +34,7 @@ private:
     Stream stream_;
     Event started_;
     Event finished_;
+    Staging staging_;
     Buffer<glm::vec4> sphere_shapes_;
     Buffer<glm::vec4> sphere_colours_;
     std::uint64_t spheres_version_ = 0;

@@ -18,22 +18,23 @@ cudaTextureObject_t sampler_of(const std::optional<Texture>& texture) { return t
 
 }  // namespace
 
-CudaVolume::CudaVolume(Texels& texels, const rays::Frame& frame, int device, cudaStream_t stream)
+CudaVolume::CudaVolume(Texels& texels, const rays::Frame& frame, int device, cudaStream_t stream, Staging* staging)
     : stream_(stream),
       float_voxels_(is_float(texels.format())),
       voxels_(channel_format(texels.format()), texels.size(), cudaFilterModeLinear, "allocating the volume") {
-    upload_voxels(texels, device);
+    Staging own;
+    upload_voxels(texels, device, staging != nullptr ? *staging : own);
     build_ranges(frame);
     guide_.reserve(cell_count(frame.layers[0]), "allocating the guide");
     spare_guide_.reserve(cell_count(frame.layers[0]), "allocating the guide");
 }
 
 /// Each worker reads into its own pinned buffer and waits for that copy alone, so reading and copying overlap.
-void CudaVolume::upload_voxels(Texels& texels, int device) {
-    const PinnedBytes staging = allocate_pinned(texels.workers() * texels.slab_bytes());
+void CudaVolume::upload_voxels(Texels& texels, int device, Staging& pinned) {
+    std::byte* const staging = pinned.reserve(texels.workers() * texels.slab_bytes());
     std::vector<Event> copied(texels.workers());
     for (Event& event : copied) event = make_event();
-    const auto buffer_of = [&](std::size_t worker) { return staging.get() + worker * texels.slab_bytes(); };
+    const auto buffer_of = [&](std::size_t worker) { return staging + worker * texels.slab_bytes(); };
     texels.stream([&](std::size_t worker, const VoxelRegion&) { return buffer_of(worker); },
                   [&](std::size_t worker, const VoxelRegion& slab) {
                       check(cudaSetDevice(device), "selecting the device");

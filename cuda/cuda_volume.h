@@ -9,8 +9,8 @@ namespace raylume::cuda {
 
 class CudaVolume final : public DeviceVolume {
 public:
-    /// Works on `stream`, which must outlive it.
-    CudaVolume(Texels& texels, const rays::Frame& frame, int device, cudaStream_t stream);
+    /// Works on `stream`, which must outlive it. The voxels pass through `staging`, if it is given.
+    CudaVolume(Texels& texels, const rays::Frame& frame, int device, cudaStream_t stream, Staging* staging = nullptr);
 
     void classify(const rays::Frame& frame, const TransferTables& tables) override;
     bool cache_gradients(const rays::Frame& frame) override;
@@ -20,7 +20,7 @@ public:
     void bind(int layer, Bindings& bindings) const;
 
 private:
-    void upload_voxels(Texels& texels, int device);
+    void upload_voxels(Texels& texels, int device, Staging& pinned);
     void build_ranges(const rays::Frame& frame);
     void upload_tables(const TransferTables& tables);
     [[nodiscard]] Bindings own_bindings() const;

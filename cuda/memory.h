@@ -21,6 +21,24 @@ Stream make_stream();
 Event make_event();
 PinnedBytes allocate_pinned(std::size_t bytes);
 
+/// Pinned host memory that only ever grows. Pinning takes longer than sending a small volume does.
+class Staging {
+public:
+    /// Growing loses the contents.
+    std::byte* reserve(std::size_t bytes) {
+        if (bytes > capacity_) {
+            *this = {};
+            memory_ = allocate_pinned(bytes);
+            capacity_ = bytes;
+        }
+        return memory_.get();
+    }
+
+private:
+    PinnedBytes memory_;
+    std::size_t capacity_ = 0;
+};
+
 /// Linear device memory that only ever grows.
 template <typename T>
 class Buffer {

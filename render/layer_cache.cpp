@@ -14,9 +14,8 @@ namespace {
 
 constexpr std::uint64_t gradient_bytes_per_voxel = 4;
 
-bool same_voxels(const Layer& a, const Layer& b) {
-    return a.voxels == b.voxels && a.kind == b.kind && a.channel == b.channel && a.frame == b.frame;
-}
+/// Each takes memory on the host too, however small its voxels are.
+constexpr std::size_t most_spares = 2048;
 
 double mebibytes(std::uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); }
 
@@ -70,7 +69,7 @@ std::uint64_t LayerCache::Entry::voxel_bytes() const {
     return static_cast<std::uint64_t>(voxel_count(layer.voxels->info().size)) * size_of(format);
 }
 
-std::uint64_t LayerCache::bytes() const {
+std::uint64_t LayerCache::shown_bytes() const {
     std::uint64_t total = 0;
     for (const Entry& entry : entries_) total += entry.volume->bytes();
     return total;
@@ -80,17 +79,81 @@ const TransferTables& LayerCache::tables_of(const DeviceVolume& volume) const {
     return std::ranges::find(entries_, &volume, [](const Entry& entry) { return entry.volume.get(); })->tables;
 }
 
-/// Finds each visible layer's entry, or null, and frees the entries that no visible layer needs.
+std::uint64_t LayerCache::bytes() const {
+    std::uint64_t total = shown_bytes();
+    for (const Entry& entry : spares_) total += entry.volume->bytes();
+    return total;
+}
+
+/// Finds each visible layer's entry, or null. The other entries become spares, or are freed if no layer can come to
+/// them.
 std::vector<LayerCache::Entry*> LayerCache::match(const Scene& scene) {
-    std::list<Entry> spare = std::exchange(entries_, {});
+    // The frame just shown gives way first: a loop comes back to it last.
+    spares_.splice(spares_.begin(), entries_);
     std::vector<Entry*> matches;
     for (const Layer& layer : scene.volumes) {
         if (!layer.visible) continue;
-        const auto found = std::ranges::find_if(spare, [&](const Entry& e) { return same_voxels(e.layer, layer); });
-        matches.push_back(found == spare.end() ? nullptr : &*found);
-        if (found != spare.end()) entries_.splice(entries_.end(), spare, found);
+        const auto found = std::ranges::find_if(spares_, [&](const Entry& e) { return same_voxels(e.layer, layer); });
+        matches.push_back(found == spares_.end() ? nullptr : &*found);
+        if (found != spares_.end()) entries_.splice(entries_.end(), spares_, found);
     }
+
+    std::list<Entry> hidden;
+    for (auto next = spares_.begin(); next != spares_.end();) {
+        const auto spare = next++;
+        const auto in_scene = [&](auto same) {
+            return std::ranges::any_of(scene.volumes, [&](const Layer& layer) { return same(layer, spare->layer); });
+        };
+        if (std::exchange(spare->gradients, Gradients::absent) == Gradients::cached) spare->volume->drop_gradients();
+        if (in_scene(same_voxels)) {
+            hidden.splice(hidden.end(), spares_, spare);
+        } else if (!in_scene(same_series)) {
+            spares_.erase(spare);
+        }
+    }
+    spares_.splice(spares_.end(), hidden);
     return matches;
+}
+
+/// The most to hold in all before spares give way. It leaves room for pictures and for other programs.
+std::uint64_t LayerCache::room() const {
+    constexpr std::uint64_t without_a_figure = 1U << 30U;
+    const DeviceInfo& info = device_.info();
+    const MemoryUse use = device_.memory_use();
+    if (!info.is_gpu || use.used == 0) {
+        const std::uint64_t quarter = info.memory_bytes > 0 ? info.memory_bytes / 4 : without_a_figure;
+        return info.is_gpu ? quarter : std::min(quarter, 2 * without_a_figure);
+    }
+    const std::uint64_t within_reach = bytes() + use.total - use.used;
+    return within_reach - std::min(within_reach, use.total / 3);
+}
+
+/// Frees spares until `more` bytes fit, or none is left.
+void LayerCache::make_room(std::uint64_t more, std::optional<std::uint64_t> budget) {
+    if (spares_.empty()) return;
+    const std::uint64_t limit = std::min(room(), budget.value_or(std::numeric_limits<std::uint64_t>::max()));
+    for (std::uint64_t held = bytes(); !spares_.empty() && (held + more > limit || spares_.size() > most_spares);) {
+        held -= spares_.front().volume->bytes();
+        spares_.pop_front();
+    }
+}
+
+/// For each visible layer whose frame is not the one last shown, the frame after that in the same direction.
+std::vector<Layer> LayerCache::next_frames(const Scene& scene) const {
+    std::vector<Layer> next;
+    for (const Layer& layer : scene.volumes) {
+        if (!layer.visible ||
+            std::ranges::any_of(entries_, [&](const Entry& e) { return same_voxels(e.layer, layer); }))
+            continue;
+        const auto before = std::ranges::find_if(entries_, [&](const Entry& e) { return same_series(e.layer, layer); });
+        if (before == entries_.end()) continue;
+        const std::int64_t frames = layer.voxels->info().frames;
+        const std::int64_t earlier = (layer.frame + frames - 1) % frames;
+        const std::int64_t later = (layer.frame + 1) % frames;
+        next.push_back(layer);
+        next.back().frame = before->layer.frame == later ? earlier : later;
+    }
+    return next;
 }
 
 void LayerCache::check_budget(const Layer& layer, std::uint64_t needed, std::optional<std::uint64_t> budget) const {
@@ -108,9 +171,12 @@ void LayerCache::check_budget(const Layer& layer, std::uint64_t needed, std::opt
 LayerCache::Entry& LayerCache::upload(const Layer& layer, std::optional<std::uint64_t> budget, std::uint64_t taken,
                                       Progress& progress) {
     check_fits(layer, device_.info());
-    Texels texels(layer, progress);
+    std::optional<Texels> unexpected;
+    Texels* const expected = ahead_.await(layer, progress);
+    Texels& texels = expected != nullptr ? *expected : unexpected.emplace(layer, progress);
     check_budget(layer, taken + texels.bytes(), budget);
     drop_gradients();
+    make_room(texels.bytes(), budget);
     rays::Frame frame{};
     frame.layers[0] = layer_grid(layer);
     try {
@@ -118,8 +184,11 @@ LayerCache::Entry& LayerCache::upload(const Layer& layer, std::optional<std::uin
         return entries_.emplace_back(
             Entry{.layer = layer, .volume = std::move(volume), .format = texels.format(), .meaning = texels.meaning()});
     } catch (const DeviceError& error) {
-        throw DeviceError(fmt::format("{}: {}", layer.path.string(), error.what()));
+        if (spares_.empty()) throw DeviceError(fmt::format("{}: {}", layer.path.string(), error.what()));
     }
+    // Not every driver says how much is free.
+    spares_.clear();
+    return upload(layer, budget, taken, progress);
 }
 
 rays::LayerFrame LayerCache::refresh(Entry& entry, const Layer& layer, Mode mode, const SceneSpace& space) {
@@ -156,7 +225,8 @@ bool LayerCache::use_gradients(Entry& entry, const rays::Frame& frame, std::opti
     const std::uint64_t needed = entry.voxel_bytes() / size_of(entry.format) * gradient_bytes_per_voxel;
     // Caches stay within twice the voxels. Next to a gap the local range, which scales the cache, is unknown.
     const bool allowed = needed <= 2 * entry.voxel_bytes() && !entry.meaning.has_gaps;
-    if (entry.gradients == Gradients::absent && allowed && (!budget || bytes() + needed <= *budget)) {
+    if (entry.gradients == Gradients::absent && allowed && (!budget || shown_bytes() + needed <= *budget)) {
+        make_room(needed, budget);
         entry.gradients = entry.volume->cache_gradients(frame) ? Gradients::cached : Gradients::declined;
     }
     return entry.gradients == Gradients::cached;
@@ -164,11 +234,13 @@ bool LayerCache::use_gradients(Entry& entry, const rays::Frame& frame, std::opti
 
 void LayerCache::prepare(const Scene& scene, const SceneSpace& space, std::optional<std::uint64_t> budget,
                          Launch& launch, Progress& progress) {
+    std::vector<Layer> next = next_frames(scene);
+    ahead_.keep_only_for(scene);
     const std::vector<Entry*> matches = match(scene);
     if (matches.size() > most_visible_layers) {
         throw Error(fmt::format("{} volumes are visible, and the most is {}", matches.size(), most_visible_layers));
     }
-    if (budget && bytes() > *budget) drop_gradients();
+    if (budget && shown_bytes() > *budget) drop_gradients();
 
     std::uint64_t taken = 0;
     Entry* entry = nullptr;
@@ -185,6 +257,13 @@ void LayerCache::prepare(const Scene& scene, const SceneSpace& space, std::optio
                           : refresh(*entry, layer, scene.mode, space);
         if (shows_sliced_data(scene)) set_slice_look(settings, layer, scene.slices, entry->meaning);
         launch.volumes.push_back(entry->volume.get());
+    }
+    if (budget && bytes() > *budget) make_room(0, budget);
+    if (!next.empty()) {
+        std::erase_if(next, [&](const Layer& layer) {
+            return std::ranges::any_of(spares_, [&](const Entry& spare) { return same_voxels(spare.layer, layer); });
+        });
+        ahead_.expect(next);
     }
 
     if (scene.slices.shown) {

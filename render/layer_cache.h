@@ -2,10 +2,12 @@
 #include <list>
 
 #include "render/frame_settings.h"
+#include "render/read_ahead.h"
 
 namespace raylume {
 
-/// Keeps a scene's layers on a device, and redoes only what an edit has made stale.
+/// Keeps a scene's layers on a device, and redoes only what an edit has made stale. Other frames and hidden
+/// layers stay there while there is room, and once time has moved the next frame is read ahead.
 class LayerCache {
 public:
     explicit LayerCache(Device& device) : device_(device) {}
@@ -40,9 +42,15 @@ private:
     rays::LayerFrame refresh(Entry& entry, const Layer& layer, Mode mode, const SceneSpace& space);
     bool use_gradients(Entry& entry, const rays::Frame& frame, std::optional<std::uint64_t> budget);
     void drop_gradients();
+    [[nodiscard]] std::uint64_t shown_bytes() const;
+    [[nodiscard]] std::uint64_t room() const;
+    void make_room(std::uint64_t more, std::optional<std::uint64_t> budget);
+    [[nodiscard]] std::vector<Layer> next_frames(const Scene& scene) const;
 
     Device& device_;
     std::list<Entry> entries_;
+    std::list<Entry> spares_;  ///< Not shown now, in the order in which they give way.
+    ReadAhead ahead_;
 };
 
 }  // namespace raylume

@@ -254,7 +254,26 @@ void Texels::note_range(const VoxelRegion& slab, std::byte* texels) {
     meaning_.has_gaps |= range.has_gaps;
 }
 
+std::size_t Texels::offset_of(const VoxelRegion& slab) const {
+    return static_cast<std::size_t>((slab.first[2] * size()[1] + slab.first[1]) * size()[0] + slab.first[0]) *
+           size_of(format_);
+}
+
+void Texels::convert_into(std::span<std::byte> memory) {
+    stream([&](std::size_t, const VoxelRegion& slab) { return memory.data() + offset_of(slab); },
+           [](std::size_t, const VoxelRegion&) {});
+    converted_ = memory;
+}
+
 void Texels::stream(const BufferFor& buffer_for, const Filled& filled) {
+    if (!converted_.empty()) {
+        for_each_slab("Loading", [&](std::size_t worker, const VoxelRegion& slab, std::vector<std::byte>&) {
+            std::copy_n(converted_.data() + offset_of(slab),
+                        static_cast<std::size_t>(voxel_count(slab.size)) * size_of(format_), buffer_for(worker, slab));
+            filled(worker, slab);
+        });
+        return;
+    }
     for_each_slab("Loading", [&](std::size_t worker, const VoxelRegion& slab, std::vector<std::byte>& scratch) {
         std::byte* buffer = buffer_for(worker, slab);
         convert(slab, buffer, scratch);

@@ -49,6 +49,9 @@ public:
     /// with texels, x fastest, and says so. It may go through the volume twice.
     void stream(const BufferFor& buffer_for, const Filled& filled);
 
+    /// Converts the whole volume into `memory`, which has bytes() and must then last. stream() only copies from there.
+    void convert_into(std::span<std::byte> memory);
+
     /// Complete once stream() has returned.
     [[nodiscard]] const TexelMeaning& meaning() const { return meaning_; }
 
@@ -65,6 +68,7 @@ private:
     void start_meaning();
     bool outgrows_guess(const conversion::Range& found);
     void convert(const VoxelRegion& slab, std::byte* out, std::vector<std::byte>& scratch);
+    [[nodiscard]] std::size_t offset_of(const VoxelRegion& slab) const;
     void note_range(const VoxelRegion& slab, std::byte* texels);
 
     const VoxelSource& source_;
@@ -80,6 +84,7 @@ private:
     std::optional<conversion::Range> guessed_;  ///< The stored values that origin_ and gain_ expect, and those seen.
     conversion::Range seen_;
     std::vector<long double> stored_labels_;
+    std::span<const std::byte> converted_;
     std::mutex mutex_;
     TexelMeaning meaning_;
 };

@@ -116,7 +116,9 @@ private:
     std::unique_ptr<Canvas> canvas_;
 };
 
-std::string as_table(const Json& figures) {
+}  // namespace
+
+std::string figures_table(const Json& figures) {
     std::string text;
     for (const auto& [key, value] : figures.items()) {
         if (value.is_null()) continue;
@@ -125,8 +127,6 @@ std::string as_table(const Json& figures) {
     }
     return text;
 }
-
-}  // namespace
 
 int run_bench(const BenchOptions& options) {
     TerminalProgress progress;
@@ -173,7 +173,7 @@ int run_bench(const BenchOptions& options) {
         figures["upload_ms"] = first.upload_ms;
         figures["build_ms"] = first.build_ms;
     }
-    std::string table = as_table(figures);
+    std::string table = figures_table(figures);
     if (options.compare_memories) {
         const std::vector<MemoryTiming> timings =
             compare_memories(renderer, scene, picture.draw, {picture.width, picture.height, options.frames}, progress);

@@ -1,5 +1,6 @@
 #pragma once
 #include "app/commands/picture.h"
+#include "io/json_text.h"
 
 namespace raylume {
 
@@ -9,7 +10,11 @@ struct BenchOptions {
     std::optional<std::filesystem::path> output;
     bool compare_memories = false;  ///< Also times each memory mode.
     bool json = false;
+    bool play = false;  ///< Goes through the time steps in place of turning the camera.
 };
+
+/// One row for each figure that is not null.
+std::string figures_table(const Json& figures);
 
 int run_bench(const BenchOptions& options);
 
