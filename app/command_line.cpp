@@ -163,6 +163,10 @@ void add_viewer(CLI::App& app, Command& command) {
     ViewerOptions& options = on_chosen(app, command, run_viewer);
     add_inputs(app, options.inputs);
     add_scene_flags(app, options);
+    options.last_size = true;
+    app.get_option("--size")->description("Of the window; as it last was, or 1280x720, unless given")->each([&](Text) {
+        options.last_size = false;
+    });
     add_value(app, "--ui-scale", "FACTOR", "The size of the interface, in place of the screen's own",
               [&](Text text) { options.ui_scale = parse_number(text, 0.5, 4); });
     app.add_flag_callback("--no-vsync", [&] { options.vsync = false; }, "Do not wait for the screen");

@@ -56,6 +56,7 @@ ScenePart read_volume(const fs::path& input, const LoadRequest& request, const S
 ScenePart read_input(const fs::path& input, const LoadRequest& request, const SceneLoading& loading) {
     if (input == builtin_spheres_name) return {builtin_spheres_scene(), false, true};
     if (is_atoms_input(input, request.options)) return {scene_of_atoms(input, loading.volumes)};
+    if (is_scene_input(input) && !request.moves.empty()) return read_moved_scene(input, request.moves, loading);
     return is_scene_input(input) ? read_scene(input, loading) : read_volume(input, request, loading);
 }
 

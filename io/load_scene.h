@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "io/adjustments.h"
+#include "io/moved_data.h"
 #include "scene/progress.h"
 #include "scene/scene.h"
 
@@ -16,6 +17,7 @@ struct LoadRequest {
     double aspect = 1;         ///< Width over height of the picture that a default camera is fitted to.
     std::optional<Mode> mode;  ///< Replaces the inputs' mode. Default transfer functions are chosen to suit it.
     Adjustments adjustments;
+    Moves moves;  ///< Of the data that scene files name.
 };
 
 struct LoadedScene {

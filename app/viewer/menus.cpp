@@ -7,6 +7,7 @@
 #include "app/viewer/camera_controls.h"
 #include "app/viewer/gui/imgui_compat.h"
 #include "app/viewer/gui/widgets.h"
+#include "app/viewer/scene_edits.h"
 #include "io/builtins.h"
 
 namespace raylume::viewer {
@@ -21,17 +22,38 @@ fs::path main_file(const Document& document) {
     return volumes.empty() || is_builtin(volumes.front().path) ? fs::path() : volumes.front().path;
 }
 
-void ask_to_open(Session& session, FileDialog& dialog, bool adds) {
-    dialog.ask({.title = adds ? "Add to the scene" : "Open",
-                .verb = adds ? "Add" : "Open",
-                .answer = [&session, adds](const fs::path& path) { session.open({.inputs = {path}, .adds = adds}); }},
-               main_file(session.document).parent_path());
+void ask_to_save(Session& session, FileDialog& dialog, const char* title, const std::string& extension,
+                 void (Session::*save)(const fs::path&), const std::function<void()>& after = {}) {
+    ask_where_to_save(session.document, dialog, title, "", extension, [&session, save, after](const fs::path& path) {
+        (session.*save)(path);
+        if (after) after();
+    });
 }
 
-void ask_to_save(Session& session, FileDialog& dialog, const char* title, const std::string& extension,
-                 void (Session::*save)(const fs::path&)) {
-    ask_where_to_save(session.document, dialog, title, "", extension,
-                      [&session, save](const fs::path& path) { (session.*save)(path); });
+void draw_recent_items(Session& session) {
+    float width = em(12);
+    for (const fs::path& file : session.recent_files) {
+        width = std::clamp(text_width(short_name(file)) + text_width(short_name(file.parent_path())) + em(3), width,
+                           em(30));
+    }
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+    for (int id = 0; const fs::path& file : session.recent_files) {
+        const std::string folder = short_name(file.parent_path());
+        if (list_row(id++, {.words = short_name(file),
+                            .detail = text_width(folder) < em(12) ? std::string_view(folder) : "",
+                            .width = width})) {
+            session.open({.inputs = {file}});
+            ImGui::CloseCurrentPopup();
+        }
+        tooltip(file.string());
+    }
+    ImGui::PopStyleVar();
+    ImGui::Spacing();
+    ImGui::Separator();
+    if (list_row(-1, {.words = "Clear the list", .width = width})) {
+        session.recent_files.clear();
+        ImGui::CloseCurrentPopup();
+    }
 }
 
 Action switch_of(const char* label, Shortcut shortcut, bool& on) {
@@ -68,25 +90,43 @@ void ask_where_to_save(const Document& document, FileDialog& dialog, const char*
         file.parent_path());
 }
 
+void ask_to_open(Session& session, FileDialog& dialog, bool adds) {
+    dialog.ask({.title = adds ? "Add to the scene" : "Open",
+                .verb = adds ? "Add" : "Open",
+                .answer = [&session, adds](const fs::path& path) { session.open({.inputs = {path}, .adds = adds}); }},
+               main_file(session.document).parent_path());
+}
+
+void save_then(Session& session, FileDialog& dialog, const std::function<void()>& next) {
+    const auto go_on = [&session, next] {
+        if (next && !session.document.is_modified()) next();
+    };
+    if (session.document.file.empty())
+        return ask_to_save(session, dialog, "Save the scene", ".json", &Session::save_scene, go_on);
+    session.save_scene(session.document.file);
+    go_on();
+}
+
 Menu file_menu(Session& session, FileDialog& dialog) {
     const auto save_as = [&] { ask_to_save(session, dialog, "Save the scene", ".json", &Session::save_scene); };
-    const auto save = [&, save_as] {
-        session.document.file.empty() ? save_as() : session.save_scene(session.document.file);
-    };
     return {"File",
             {{"Open…", {'O', true}, [&] { ask_to_open(session, dialog, false); }},
              {"Add to the scene…", {'O', true, true}, [&] { ask_to_open(session, dialog, true); }},
+             {.label = "Open recent",
+              .run = [&] { draw_recent_items(session); },
+              .enabled = !session.recent_files.empty(),
+              .is_submenu = true},
              {"Built-in volume", {}, [&] { session.open({.inputs = {builtin_volume_name}}); }},
              {"Built-in spheres", {}, [&] { session.open({.inputs = {builtin_spheres_name}}); }},
              {},
-             {"Save scene", {'S', true}, save},
+             {"Save scene", {'S', true}, [&] { save_then(session, dialog, {}); }},
              {"Save scene as…", {'S', true, true}, save_as},
              {"Save picture…",
               {'E', true},
               [&] { ask_to_save(session, dialog, "Save the picture", ".png", &Session::save_picture); }},
              {},
-             {"Close", {'W', true}, [&] { session.close(); }},
-             {"Quit", {'Q', true}, [&] { session.quitting = true; }}}};
+             {"Close", {'W', true}, [&] { session.leave([&session] { session.close(); }); }},
+             {"Quit", {'Q', true}, [&] { session.leave([&session] { session.quitting = true; }); }}}};
 }
 
 Menu edit_menu(Document& document) {
@@ -154,7 +194,15 @@ float draw_menu_bar(const std::vector<Menu>& menus) {
                 ImGui::Separator();
                 continue;
             }
-            if (ImGui::MenuItem(action.label, text_of(action.shortcut).c_str(), action.checked, action.enabled)) {
+            if (action.is_submenu) {
+                if (ImGui::BeginMenu(action.label, action.enabled)) {
+                    if (ImGui::IsWindowAppearing()) redraw_until_settled();
+                    action.run();
+                    ImGui::EndMenu();
+                    continue;
+                }
+            } else if (ImGui::MenuItem(action.label, text_of(action.shortcut).c_str(), action.checked,
+                                       action.enabled)) {
                 action.run();
             }
             name_control(fmt::format("{} > {}", menu.title, action.label));

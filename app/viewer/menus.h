@@ -24,6 +24,7 @@ struct Action {
     bool enabled = true;
     bool yields_to_controls = false;  ///< Its keys do nothing during a drag, and are a text field's own while typing.
     Shortcut other_shortcut;
+    bool is_submenu = false;  ///< Then `run` draws its items.
 };
 
 struct Menu {
@@ -34,6 +35,9 @@ struct Menu {
 /// Suggests the name and the folder of the document's own file.
 void ask_where_to_save(const Document& document, FileDialog& dialog, const char* title, const std::string& suffix,
                        const std::string& extension, std::function<void(const std::filesystem::path&)> answer);
+void ask_to_open(Session& session, FileDialog& dialog, bool adds);
+/// Saves the scene, asking for a name if it has none. `next` follows only if that works.
+void save_then(Session& session, FileDialog& dialog, const std::function<void()>& next);
 
 Menu file_menu(Session& session, FileDialog& dialog);
 Menu edit_menu(Document& document);

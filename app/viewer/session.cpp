@@ -15,6 +15,7 @@
 #include "render/sphere_film.h"
 #include "scene/default_camera.h"
 #include "scene/default_look.h"
+#include "scene/error.h"
 #include "scene/framing.h"
 
 namespace raylume::viewer {
@@ -25,6 +26,19 @@ namespace fs = std::filesystem;
 std::string title_of(const std::vector<fs::path>& inputs) {
     const std::string first = short_name(inputs.front());
     return inputs.size() == 1 ? first : fmt::format("{} and {} more", first, inputs.size() - 1);
+}
+
+std::optional<MovedQuestion> question_of_moved_data(const Opening& opening) {
+    for (const fs::path& input : opening.inputs) {
+        if (!is_scene_input(input) || is_builtin(input)) continue;
+        try {
+            std::vector<fs::path> missing = missing_data(input, opening.moves);
+            if (!missing.empty()) return MovedQuestion{opening, resolved(input), std::move(missing)};
+        } catch (const FileError&) {
+            return std::nullopt;  // The scene file itself is at fault.
+        }
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -135,6 +149,7 @@ bool Session::can_revert() const {
 
 /// Goes back to what was last drawn.
 void Session::revert() {
+    playback.pause();
     if (replaced_) document = *std::exchange(replaced_, std::nullopt);
     if (drawn_) {
         document.scene = drawn_->scene;
@@ -145,6 +160,7 @@ void Session::revert() {
 }
 
 void Session::show(Document next) {
+    playback.pause();
     if (!replaced_) replaced_ = std::move(document);
     document = std::move(next);
     document.edits.record(document.scene);
@@ -155,7 +171,8 @@ void Session::open(const Opening& opening) {
     const LoadRequest request{.options = opening.options,
                               .aspect = aspect_,
                               .mode = opening.adds ? document.scene.mode : opening.mode,
-                              .adjustments = opening.adjustments};
+                              .adjustments = opening.adjustments,
+                              .moves = opening.moves};
     loading_.start(
         [this, opening, request,
          open = opening.adds || opening.dropped ? document.scene : Scene()](Progress& progress) -> Mailbox::Letter {
@@ -174,6 +191,10 @@ void Session::open(const Opening& opening) {
                 // A scene file has its own key for the layout, which an answer here would not reach.
                 if (std::ranges::any_of(opening.inputs, is_scene_input)) throw;
                 return [this, question = RawQuestion{opening, needed.path()}] { raw_question = question; };
+            } catch (const FileError&) {
+                const std::optional<MovedQuestion> question = question_of_moved_data(opening);
+                if (!question) throw;
+                return [this, question] { moved_question = question; };
             }
         },
         [this](const std::string& cause) { tell("Cannot open the file", cause); });
@@ -183,16 +204,29 @@ void Session::finish_opening(const Opening& opening, LoadedScene loaded, std::op
     for (const std::string& warning : loaded.warnings) log_.tell(warning);
     Document next{std::move(loaded.scene), title_of(opening.inputs), {}, std::move(loaded.warnings)};
     const fs::path& first = opening.inputs.front();
+    if (!is_builtin(first) && !opening.recovers) next.source = resolved(first);
     if (paired || (opening.adds && !bounds(document.scene).empty())) {
-        next.scene = paired ? *std::move(paired) : joined(document.scene, next.scene, aspect_);
-        next.title = document.title;
-        next.file = document.file;
-        next.edits = document.edits;
-        next.selection = document.selection;
-    } else if (opening.inputs.size() == 1 && is_scene_input(first) && !is_builtin(first)) {
-        next.file = resolved(first);
+        Document grown = document;
+        grown.scene = paired ? *std::move(paired) : joined(document.scene, next.scene, aspect_);
+        grown.notes = std::move(next.notes);
+        grown.source = std::move(next.source);
+        return show(std::move(grown));
     }
-    show(std::move(next));
+    if (const std::optional<AbandonedWork>& work = opening.recovers) {
+        next.title = work->title;
+        next.file = work->file;
+        next.draft = work->draft;
+    } else if (opening.inputs.size() == 1 && is_scene_input(first)) {
+        next.file = next.source;
+    }
+    if (opening.recovers || !opening.moves.empty()) next.saved_step.reset();
+    leave([this, next = std::move(next)] { show(next); });
+}
+
+void Session::leave(std::function<void()> how) {
+    document.edits.record(document.scene);
+    if (!document.has_work_to_lose()) return how();
+    leaving = std::move(how);
 }
 
 void Session::reopen(const Layer& layer, const OpenOptions& options) {
@@ -223,7 +257,9 @@ void Session::close() {
 void Session::save_scene(const fs::path& path) {
     try {
         raylume::save_scene(document.scene, path);
-        document.file = path;
+        document.edits.record(document.scene);
+        document.saved_step = document.steps_in_files[path] = document.edits.step();
+        document.file = document.source = path;
         document.title = short_name(path);
         set_status(fmt::format("Saved {}", document.title));
     } catch (const std::exception& failure) {

@@ -2,11 +2,14 @@
 #include <algorithm>
 #include <deque>
 #include <filesystem>
+#include <map>
 
 #include "app/viewer/background_job.h"
 #include "app/viewer/drawing/views.h"
 #include "app/viewer/file_watch.h"
 #include "app/viewer/frame_history.h"
+#include "app/viewer/keeping/recovery.h"
+#include "app/viewer/playback.h"
 #include "app/viewer/scene_history.h"
 #include "app/viewer/scene_or_presets.h"
 #include "app/viewer/viewer.h"
@@ -21,9 +24,20 @@ struct Document {
     std::filesystem::path file;      ///< The scene file that it came from or was saved to, if any.
     std::vector<std::string> notes;  ///< What loading it had to say, until the user dismisses it.
     SceneHistory edits;
-    std::size_t selection = 0;                  ///< Of a layer. If it is past the last, that one stands in.
-    std::size_t sphere_group = 0;               ///< Likewise.
-    std::optional<PickedSphere> picked_sphere;  ///< It may since have gone.
+    std::size_t selection = 0;                    ///< Of a layer. If it is past the last, that one stands in.
+    std::size_t sphere_group = 0;                 ///< Likewise.
+    std::optional<PickedSphere> picked_sphere;    ///< It may since have gone.
+    std::filesystem::path source;                 ///< What was last opened or saved, for the list of recent files.
+    std::filesystem::path draft;                  ///< Where it was recovered from, if it was.
+    std::optional<std::uint64_t> saved_step = 0;  ///< Of `edits`: the one that was opened, or last saved.
+    std::map<std::filesystem::path, std::uint64_t> steps_in_files;  ///< What each file that it was saved to holds.
+
+    [[nodiscard]] bool is_modified() const { return saved_step != edits.step(); }
+    /// It is modified, and no other file holds it as it is.
+    [[nodiscard]] bool has_work_to_lose() const {
+        return is_modified() &&
+               std::ranges::none_of(steps_in_files, [&](const auto& held) { return held.second == edits.step(); });
+    }
 
     /// Null if there is no volume.
     Layer* selected_layer() {
@@ -44,6 +58,20 @@ struct Opening {
     Adjustments adjustments;
     bool adds = false;     ///< They join the open scene in place of replacing it.
     bool dropped = false;  ///< Then they join it too, if they are its map or its model.
+    Moves moves;
+    std::optional<AbandonedWork> recovers;  ///< The input is its draft.
+};
+
+/// An opening that waits for the user to say where a scene's data has gone.
+struct MovedQuestion {
+    Opening opening;
+    std::filesystem::path scene_file;
+    std::vector<std::filesystem::path> missing;
+};
+
+struct RecoveryOffer {
+    AbandonedWork work;
+    bool discarded = false;
 };
 
 /// An opening that waits for the user to describe a file with no header.
@@ -87,6 +115,11 @@ public:
     std::deque<Message> messages;
     std::optional<RawQuestion> raw_question;
     std::optional<PresetList> offered_presets;
+    std::optional<MovedQuestion> moved_question;
+    std::optional<RecoveryOffer> recovery_offer;
+    std::function<void()> leaving;  ///< Waits for the user to save or discard their work.
+    std::vector<std::filesystem::path> recent_files;
+    Playback playback;
 
     void start_drawing(GLFWwindow* context, const ViewerOptions& options);
     void stop_drawing() { drawing_.reset(); }
@@ -113,8 +146,14 @@ public:
     [[nodiscard]] bool at_rest() const;
 
     [[nodiscard]] std::optional<Activity> activity() const;
+    [[nodiscard]] bool is_loading() const { return loading_.running(); }
+    /// The scene is new, and gives way to the one before if it cannot be drawn.
+    [[nodiscard]] bool is_on_trial() const { return replaced_.has_value(); }
     [[nodiscard]] bool can_cancel() const;
     void cancel();
+
+    /// Does what ends the open scene: at once, or if that would lose work, once the user has agreed.
+    void leave(std::function<void()> how);
 
     void open(const Opening& opening);
     /// Opens a layer's file again in another way, for every layer that shows it.

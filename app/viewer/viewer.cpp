@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/viewer/gui/gui.h"
+#include "app/viewer/keeping/keeper.h"
 #include "app/viewer/session.h"
 #include "app/viewer/window.h"
 #include "app/viewer/workspace.h"
@@ -35,13 +36,25 @@ void trace_frame(const Session& session, std::uint64_t number) {
                                     session.at_rest() ? ", at rest" : ""));
 }
 
-void run_until_closed(Window& window, Session& session) {
+std::string title_of(const Document& document) {
+    const std::string title = document.title.empty() ? "raylume" : document.title + " - raylume";
+    return document.is_modified() ? "*" + title : title;
+}
+
+/// There is no keeper if the user has no config folder.
+void run_until_closed(Window& window, Session& session, std::optional<Keeper>& keeper) {
     Gui gui(window, session.log());
     Workspace workspace(session);
     window.show();
     session.log().trace("window shown");
-    for (std::uint64_t frames = 0; !window.closing() && !session.quitting;) {
+    const auto first_size = window.size();
+    for (std::uint64_t frames = 0; !session.quitting;) {
         Window::wait_for_events(window.visible() ? gui.seconds_to_next_frame() : std::nullopt);
+        if (window.closing()) {
+            session.leave([&session] { session.quitting = true; });
+            if (session.quitting) break;
+            window.stay_open();
+        }
         if (auto files = window.take_dropped_files(); !files.empty())
             session.open({.inputs = std::move(files), .dropped = true});
         const bool has_frame = window.visible() && session.receive_frame();
@@ -50,17 +63,18 @@ void run_until_closed(Window& window, Session& session) {
             session.request_frame(false);
             continue;
         }
-        const std::string& title = session.document.title;
-        window.set_title(title.empty() ? "raylume" : title + " - raylume");
         window.set_vsync(session.vsync);
         gui.begin_frame();
         workspace.draw();
         // Before presenting, so that the device draws while the window waits for the screen.
         session.request_frame(true);
         if (session.activity()) redraw_within(0.1);
+        if (keeper) keeper->follow();
+        window.set_title(title_of(session.document));
         gui.end_frame();
         if (has_frame) trace_frame(session, ++frames);
     }
+    if (keeper) keeper->finish(window.size() != first_size ? window.size() : std::nullopt);
     window.hide();
 }
 
@@ -70,11 +84,20 @@ void run_until_closed(Window& window, Session& session) {
 int run_viewer(const ViewerOptions& options) {
     const viewer::Log log(options.verbose);
     viewer::Mailbox mailbox;
+    const std::optional<std::filesystem::path> config = viewer::config_folder();
+    std::vector<std::string> warnings;
+    const viewer::Settings settings = config ? viewer::read_settings(*config, warnings) : viewer::Settings();
+    for (const std::string& warning : warnings) log.tell(warning);
+    const std::array given{options.width, options.height};
+    const auto [width, height] = options.last_size ? settings.window_size.value_or(given) : given;
+
     // The file loads while the drivers start, and the device opens while the fonts are made.
-    viewer::Session session(options, viewer::Workspace::picture_aspect(options.width, options.height), mailbox, log);
-    viewer::Window window(options.width, options.height, options.ui_scale, mailbox, log);
+    viewer::Session session(options, viewer::Workspace::picture_aspect(width, height), mailbox, log);
+    viewer::Window window(width, height, options.ui_scale, mailbox, log);
     const viewer::Drawing drawing(session, window, options);
-    viewer::run_until_closed(window, session);
+    std::optional<viewer::Keeper> keeper;
+    if (config) keeper.emplace(session, *config, settings);
+    viewer::run_until_closed(window, session, keeper);
     return 0;
 }
 

@@ -24,6 +24,7 @@ struct ViewerOptions {
     bool vsync = true;
     bool continuous = false;  ///< Draws without pause, even while nothing changes.
     bool verbose = false;     ///< Logs the time of each start-up stage, and each frame, to stderr.
+    bool last_size = false;   ///< The size that the user last gave the window, if any, replaces `width` and `height`.
 };
 
 /// Shows the window until the user closes it, and returns the exit status. Call it on the main thread.

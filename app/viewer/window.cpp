@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <glad/gl.h>
 
+#include <cmath>
 #include <utility>
 
 #include "scene/error.h"
@@ -75,6 +76,19 @@ bool Window::visible() const {
 }
 
 bool Window::closing() const { return glfwWindowShouldClose(handle()) == GLFW_TRUE; }
+
+void Window::stay_open() const {
+    glfwSetWindowShouldClose(handle(), GLFW_FALSE);
+    if (glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) == GLFW_TRUE) glfwRestoreWindow(handle());
+}
+
+std::optional<std::array<int, 2>> Window::size() const {
+    if (!visible() || glfwGetWindowAttrib(handle(), GLFW_MAXIMIZED) == GLFW_TRUE) return std::nullopt;
+    std::array<int, 2> sides{};
+    glfwGetFramebufferSize(handle(), &sides[0], &sides[1]);
+    for (int& side : sides) side = static_cast<int>(std::ceil(static_cast<float>(side) / content_scale()));
+    return sides;
+}
 
 float Window::content_scale() const {
     if (scale_) return static_cast<float>(*scale_);

@@ -1,4 +1,5 @@
 #pragma once
+#include <array>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -28,6 +29,10 @@ public:
     /// False while it is minimised or has no area.
     [[nodiscard]] bool visible() const;
     [[nodiscard]] bool closing() const;
+    /// Takes back the request to close, and shows the window if it was minimised.
+    void stay_open() const;
+    /// As the constructor takes it. Nothing while it is maximised or minimised.
+    [[nodiscard]] std::optional<std::array<int, 2>> size() const;
 
     /// Pixels for each unit of the interface's design: 2 at 200%.
     [[nodiscard]] float content_scale() const;

@@ -6,15 +6,18 @@
 #include <cmath>
 #include <utility>
 
+#include "app/viewer/dialogs/keeping_dialogs.h"
 #include "app/viewer/dialogs/message_dialog.h"
 #include "app/viewer/gui/icons.h"
 #include "app/viewer/gui/imgui_compat.h"
 #include "app/viewer/gui/widgets.h"
+#include "app/viewer/keeping/offers.h"
 #include "app/viewer/output/export_panel.h"
 #include "app/viewer/picture_view.h"
 #include "app/viewer/slices/layout_menu.h"
 #include "app/viewer/slices/slice_tools.h"
 #include "app/viewer/status_line.h"
+#include "app/viewer/time_strip.h"
 #include "app/viewer/tool_strip.h"
 #include "app/viewer/tools/camera_tool.h"
 #include "app/viewer/tools/cut_tools.h"
@@ -72,8 +75,15 @@ Workspace::Workspace(Session& session) : session_(session), file_dialog_(session
     tabs_.push_back({"Speed", icon::gauge, '6', right, make_performance_panel(session)});
     selected_ = {tab_of(volume_key), tab_of(camera_key)};
 
+    strips_.push_back(make_recovery_strip(session));
+    strips_.push_back(make_time_strip(session));
+
     dialogs_.push_back({[this] { return file_dialog_.is_open(); }, [this] { file_dialog_.draw(); }});
     dialogs_.push_back({[this] { return !session_.messages.empty(); }, [this] { draw_message_dialog(session_); }});
+    dialogs_.push_back(
+        {[this] { return bool(session_.leaving); }, [this] { draw_unsaved_dialog(session_, file_dialog_); }});
+    dialogs_.push_back({[this] { return session_.moved_question.has_value(); },
+                        [this] { draw_moved_dialog(session_, file_dialog_); }});
     dialogs_.push_back({[this] { return session_.raw_question.has_value(); }, [this] { raw_dialog_.draw(session_); }});
     dialogs_.push_back(
         {[this] { return session_.offered_presets.has_value(); }, [this] { preset_dialog_.draw(session_, looks_); }});
@@ -108,6 +118,8 @@ void Workspace::draw() {
         if (key_pressed(GLFW_KEY_ESCAPE) && session_.activity() && session_.can_cancel()) session_.cancel();
     }
 
+    advance_playback(session_);
+
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const int sidebars = shows_panels_ ? sidebars_that_fit(screen.x / em(1)) : 0;
     const float side = std::round(em(sidebar_width));
@@ -127,6 +139,7 @@ void Workspace::draw() {
             draw_picture(session_, tools_);
             draw_tool_strip(session_);
             draw_picture_cards(session_);
+            draw_first_screen(session_, file_dialog_);
         });
         region("status", {0, top + picture.y}, {screen.x, status_height}, colour::bar,
                [&] { draw_status_line(session_); });
@@ -156,6 +169,7 @@ std::vector<Menu> Workspace::menus() {
             layout_menu(session_),
             viewpoint_menu(session_),
             tools_menu(session_),
+            time_menu(session_),
             draw_menu(session_),
             help_menu(session_)};
 }
@@ -239,7 +253,9 @@ void Workspace::draw_dialog() {
         dialog_ = &*first;
     }
     if (dialog_->wanted()) dialog_->draw();
-    if (!dialog_->wanted()) dialog_ = nullptr;
+    if (dialog_->wanted()) return;
+    dialog_ = nullptr;
+    redraw_until_settled();
 }
 
 }  // namespace raylume::viewer

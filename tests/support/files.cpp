@@ -1,6 +1,7 @@
 #include "tests/support/files.h"
 
 #include <fmt/format.h>
+#include <gtest/gtest.h>
 
 #include <cstdlib>
 #include <fstream>
@@ -8,6 +9,22 @@
 #include <sstream>
 
 namespace raylume::test {
+namespace {
+
+/// Keeps every program that a test starts out of the user's own settings.
+class ScratchConfig : public testing::Environment {
+public:
+    void SetUp() override { setenv("XDG_CONFIG_HOME", folder_.emplace().path().c_str(), 1); }
+    void TearDown() override { folder_.reset(); }
+
+private:
+    std::optional<ScratchFolder> folder_;
+};
+
+[[maybe_unused]] const testing::Environment* const scratch_config =
+    testing::AddGlobalTestEnvironment(new ScratchConfig);
+
+}  // namespace
 
 ScratchFolder::ScratchFolder() {
     std::random_device random;

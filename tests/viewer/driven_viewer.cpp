@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
@@ -59,7 +60,9 @@ double mean_difference(const Image& a, const Image& b) {
     return sum / static_cast<double>(a.rgba.size());
 }
 
-DrivenViewer::DrivenViewer(const fs::path& folder, const std::vector<std::string>& arguments) : folder_(folder) {
+DrivenViewer::DrivenViewer(const fs::path& folder, const std::vector<std::string>& arguments,
+                           const std::optional<fs::path>& config)
+    : folder_(folder) {
     if (const char* given = std::getenv("RAYLUME_TEST_DISPLAY")) {
         window_.display = given;
     } else {
@@ -80,6 +83,7 @@ DrivenViewer::DrivenViewer(const fs::path& folder, const std::vector<std::string
                                      folder,
                                      "DISPLAY=" + window_.display,
                                      "RAYLUME_LOG_CONTROLS=1",
+                                     "XDG_CONFIG_HOME=" + config.value_or(config_.path()).string(),
                                      program_path(),
                                      "--verbose"};
     if (std::ranges::count(arguments, "--size") == 0) command.insert(command.end(), {"--size", "600x640"});
@@ -154,6 +158,11 @@ void DrivenViewer::answer_file_dialog(const std::string& keys, const std::string
 int DrivenViewer::quit() {
     press("ctrl+q");
     return program_->wait();
+}
+
+void DrivenViewer::crash() {
+    kill(program_->id(), SIGKILL);
+    program_->wait();
 }
 
 std::optional<Rectangle> DrivenViewer::find_control(const std::string& name) const {

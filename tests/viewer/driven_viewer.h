@@ -14,8 +14,10 @@ std::filesystem::path program_path();
 /// or else on an Xvfb of its own. Whatever waits for something throws, with the log, if that never comes.
 class DrivenViewer {
 public:
-    /// Starts in `folder`, in a window with room for one sidebar unless the arguments give a size.
-    DrivenViewer(const std::filesystem::path& folder, const std::vector<std::string>& arguments);
+    /// Starts in `folder`, in a window with room for one sidebar unless the arguments give a size. It starts with no
+    /// settings, unless `config` names the folder to find them in.
+    DrivenViewer(const std::filesystem::path& folder, const std::vector<std::string>& arguments,
+                 const std::optional<std::filesystem::path>& config = {});
 
     /// xdotool's names, such as "ctrl+o".
     void press(const std::string& keys);
@@ -32,7 +34,11 @@ public:
     void resize(int width, int height);
     /// Opens a file dialog with `keys`, and types a name into it.
     void answer_file_dialog(const std::string& keys, const std::string& name);
+    /// For when nothing is unsaved.
     int quit();
+    int await_exit() { return program_->wait(); }
+    /// Ends it with no chance to tidy up.
+    void crash();
 
     /// Where a control is, once it is there.
     Rectangle await_control(const std::string& name);
@@ -58,6 +64,7 @@ private:
     void point_at(const std::string& control);
 
     std::filesystem::path folder_;
+    ScratchFolder config_;
     std::optional<Process> server_;
     std::optional<Process> program_;
     X11Window window_;

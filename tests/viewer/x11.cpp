@@ -96,4 +96,12 @@ void X11Window::set_minimised(bool minimised) const {
                     reinterpret_cast<const unsigned char*>(state.data()), state.size());
 }
 
+void X11Window::ask_to_close() const {
+    const auto connection = connect(display);
+    const Atom protocols = XInternAtom(connection.get(), "WM_PROTOCOLS", False);
+    XEvent event{.xclient = {.type = ClientMessage, .window = id, .message_type = protocols, .format = 32}};
+    event.xclient.data.l[0] = static_cast<long>(XInternAtom(connection.get(), "WM_DELETE_WINDOW", False));
+    XSendEvent(connection.get(), id, False, NoEventMask, &event);
+}
+
 }  // namespace raylume::test

@@ -28,6 +28,7 @@ struct X11Window {
 
     /// Acts as a window manager does.
     void set_minimised(bool minimised) const;
+    void ask_to_close() const;
 };
 
 }  // namespace raylume::test

@@ -122,6 +122,8 @@ void FileDialog::draw_name() {
         remark(icon::warning, fmt::format("{} exists already.", to_replace_->filename().string()), colour::warning);
     } else if (!problem_.empty()) {
         remark(icon::warning, problem_, colour::warning);
+    } else if (!question_->hint.empty()) {
+        paragraph(question_->hint);
     } else if (question_->wanted_file != nullptr) {
         paragraph(question_->wanted_file);
     } else {

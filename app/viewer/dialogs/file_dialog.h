@@ -13,6 +13,7 @@ struct FileQuestion {
     std::string name;             ///< To start with.
     std::function<void(const std::filesystem::path&)> answer;
     const char* wanted_file = nullptr;  ///< What to open, if that is a file of some kind and never a folder.
+    std::string hint;                   ///< Replaces the line under the name.
 };
 
 /// Asks for a path, by clicks or by typing. It starts where it was last left.
