@@ -48,10 +48,6 @@ std::vector<double> read_luminance(const VoxelSource& voxels, VoxelRegion region
     return luminance;
 }
 
-std::vector<double> read_layer(const Layer& layer, const VoxelRegion& region) {
-    return layer.kind == VolumeKind::rgb ? read_luminance(*layer.voxels, region) : read_values(*layer.voxels, region);
-}
-
 VoxelRegion whole_of(const Layer& layer) { return {{}, layer.voxels->info().size, layer.channel, layer.frame}; }
 
 std::vector<Entry> finite_runs(std::span<const double> values) {
@@ -110,6 +106,10 @@ ValueSample sample(const VoxelRegion& whole, const ReadValues& read, Progress& p
 }
 
 }  // namespace
+
+std::vector<double> read_layer_values(const Layer& layer, const VoxelRegion& region) {
+    return layer.kind == VolumeKind::rgb ? read_luminance(*layer.voxels, region) : read_values(*layer.voxels, region);
+}
 
 ValueSample::ValueSample(std::vector<Entry> runs) {
     std::int64_t nonzero = 0;
@@ -178,7 +178,8 @@ ValueSample sample_luminance(const VoxelSource& voxels, std::int64_t first_chann
 }
 
 ValueSample sample_values(const Layer& layer, Progress& progress) {
-    return sample(whole_of(layer), [&](const VoxelRegion& region) { return read_layer(layer, region); }, progress);
+    return sample(
+        whole_of(layer), [&](const VoxelRegion& region) { return read_layer_values(layer, region); }, progress);
 }
 
 ValueSample sample_edges(const Layer& layer, Progress& progress) {
@@ -188,7 +189,8 @@ ValueSample sample_edges(const Layer& layer, Progress& progress) {
         const Extent first{0, corner % 2 * (height - 1), corner / 2 * (depth - 1)};
         edges.push_back({first, {std::min(width, slab_voxels), 1, 1}, layer.channel, layer.frame});
     }
-    return gather(edges, [&](const VoxelRegion& edge) { return finite_runs(read_layer(layer, edge)); }, progress);
+    return gather(
+        edges, [&](const VoxelRegion& edge) { return finite_runs(read_layer_values(layer, edge)); }, progress);
 }
 
 std::vector<glm::dvec3> sample_outline(const Layer& layer, Progress& progress) {
@@ -201,7 +203,7 @@ std::vector<glm::dvec3> sample_outline(const Layer& layer, Progress& progress) {
     tbb::concurrent_vector<glm::dvec3> outline;
     tbb::parallel_for(std::size_t{0}, probes.size(), [&](std::size_t i) {
         progress.advance(1);
-        const std::vector<double> values = read_layer(layer, probes[i]);
+        const std::vector<double> values = read_layer_values(layer, probes[i]);
         const auto first = std::find_if(values.begin(), values.end(), shown);
         if (first == values.end()) return;
         const auto last = std::find_if(values.rbegin(), values.rend(), shown).base() - 1;

@@ -65,6 +65,9 @@ ValueSample sample_luminance(const VoxelSource& voxels, std::int64_t first_chann
 /// Counts every voxel of a channel. Meant for label maps: its memory grows with the number of distinct values.
 ValueSample count_values(const VoxelSource& voxels, std::int64_t channel, std::int64_t frame, Progress& progress);
 
+/// What a layer's transfer function reads in a region: its channel, or the luminance of an RGB layer.
+std::vector<double> read_layer_values(const Layer& layer, const VoxelRegion& region);
+
 /// Samples what a layer's transfer function reads: its channel, or the luminance of an RGB layer.
 ValueSample sample_values(const Layer& layer, Progress& progress);
 

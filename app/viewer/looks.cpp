@@ -17,26 +17,32 @@ constexpr const char* cannot_apply = "Cannot apply the preset";
 
 }  // namespace
 
-void Looks::choose_from_data() {
-    restyle([mode = session_.document.scene.mode](const Layer& layer, Progress& progress, Warnings& /*warnings*/) {
+Looks::Restyle Looks::from_data() const {
+    return [mode = session_.document.scene.mode](const Layer& layer, Progress& progress, Warnings& /*warnings*/) {
         return with_default_look(layer, mode, progress);
-    });
+    };
 }
 
-void Looks::apply(const Preset& preset) {
-    restyle([preset](const Layer& layer, Progress& progress, Warnings& /*warnings*/) {
+Looks::Restyle Looks::look_of(const Preset& preset) {
+    return [preset](const Layer& layer, Progress& progress, Warnings& /*warnings*/) {
         return with_preset(layer, preset, progress);
-    });
+    };
 }
 
-void Looks::apply(const PresetList& list, std::size_t index) {
+Looks::Restyle Looks::look_of(const PresetList& list, std::size_t index) {
     // Of several with one name, only a number reaches the later ones.
     const bool is_unique = std::ranges::count(list.names, list.names[index]) == 1;
     const std::string name = is_unique ? list.names[index] : std::to_string(index + 1);
-    restyle([file = list.file, name](const Layer& layer, Progress& progress, Warnings& warnings) {
+    return [file = list.file, name](const Layer& layer, Progress& progress, Warnings& warnings) {
         return with_preset(layer, read_preset(file, name, warnings), progress);
-    });
+    };
 }
+
+void Looks::choose_from_data() { restyle(from_data()); }
+
+void Looks::apply(const Preset& preset) { restyle(look_of(preset)); }
+
+void Looks::apply(const PresetList& list, std::size_t index) { restyle(look_of(list, index)); }
 
 void Looks::restyle(const Restyle& how) {
     const Layer* selected = session_.document.selected_layer();
@@ -47,10 +53,18 @@ void Looks::restyle(const Restyle& how) {
             Layer styled = how(layer, progress, warnings);
             return [this, layer, styled = std::move(styled), warnings] {
                 Document& document = session_.document;
-                const auto place = std::ranges::find(document.scene.volumes, layer);
+                // Time may have moved on meanwhile.
+                const auto is_it = [&](Layer now) {
+                    now.frame = layer.frame;
+                    return now == layer;
+                };
+                const auto place = std::ranges::find_if(document.scene.volumes, is_it);
                 if (place == document.scene.volumes.end()) return;
                 // Another layer may be its twin.
-                (*document.selected_layer() == layer ? *document.selected_layer() : *place) = styled;
+                Layer& changed = is_it(*document.selected_layer()) ? *document.selected_layer() : *place;
+                const std::int64_t frame = changed.frame;
+                changed = styled;
+                changed.frame = frame;
                 document.notes.insert(document.notes.end(), warnings.begin(), warnings.end());
             };
         },

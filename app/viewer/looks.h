@@ -7,6 +7,13 @@ namespace raylume::viewer {
 /// Gives the selected layer a whole new look, in the background. A failure gives a dialog and changes nothing.
 class Looks {
 public:
+    using Restyle = std::function<Layer(const Layer&, Progress&, std::vector<std::string>& warnings)>;
+
+    /// What the members below do to a layer.
+    [[nodiscard]] Restyle from_data() const;
+    static Restyle look_of(const Preset& preset);
+    static Restyle look_of(const PresetList& list, std::size_t index);
+
     explicit Looks(Session& session) : session_(session), job_(session.mailbox()) {}
 
     void choose_from_data();
@@ -18,7 +25,6 @@ public:
     void save(const std::filesystem::path& path);
 
 private:
-    using Restyle = std::function<Layer(const Layer&, Progress&, std::vector<std::string>& warnings)>;
     void restyle(const Restyle& how);
 
     Session& session_;

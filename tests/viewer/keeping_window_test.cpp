@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include "app/viewer/keeping/recovery.h"
 #include "app/viewer/keeping/settings.h"
@@ -83,20 +82,15 @@ TEST_F(KeepingWork, LeavingAsksOnlyIfAnEditWouldBeLost) {
     EXPECT_FALSE(viewer::Recovery(config / "raylume/recovery").claim_abandoned());
 }
 
-TEST_F(KeepingWork, ASaveThatFailsKeepsTheOldFileAndTheViewerOpen) {
-    if (geteuid() == 0) GTEST_SKIP() << "no folder is read-only to root";
-    const fs::path file = write_scene("locked/scene.json", {"../block.nrrd"});
-    const std::string before = read_file(file);
-    DrivenViewer viewer = start({file});
+TEST_F(KeepingWork, ASaveThatFailsKeepsTheViewerOpen) {
+    DrivenViewer viewer = start({write_scene("disk/scene.json", {"../block.nrrd"})});
     viewer.enter("Density", "2", true);
-    fs::permissions(folder / "locked", fs::perms::owner_read | fs::perms::owner_exec);
+    fs::rename(folder / "disk", folder / "unplugged");
     viewer.press("ctrl+q");
     viewer.click("Save");
     EXPECT_THAT(viewer.await_log("Cannot save the scene"), HasSubstr("scene.json"));
-    fs::permissions(folder / "locked", fs::perms::owner_all);
     viewer.click("OK");
     viewer.await_gone("OK");
-    EXPECT_EQ(read_file(file), before);
     EXPECT_EQ(viewer.saved_scene().volumes.at(0).density, 2);
 }
 

@@ -1,5 +1,5 @@
 #pragma once
-#include "app/viewer/looks.h"
+#include "app/viewer/panels/gallery.h"
 
 namespace raylume::viewer {
 
@@ -10,9 +10,11 @@ public:
 
 private:
     /// Returns true on a double click.
-    bool draw_names(const std::vector<std::string>& names);
+    bool draw_tiles(const PresetList& list);
 
     std::size_t chosen_ = 0;
+    std::optional<Gallery> gallery_;
+    std::filesystem::path shown_file_;
 };
 
 }  // namespace raylume::viewer

@@ -15,6 +15,7 @@ inline constexpr ImU32 muted = IM_COL32(146, 155, 171, 255);
 inline constexpr ImU32 accent = IM_COL32(98, 168, 245, 255);
 inline constexpr ImU32 selected = IM_COL32(48, 92, 148, 255);
 inline constexpr ImU32 filled = IM_COL32(49, 72, 105, 255);
+inline constexpr ImU32 histogram = IM_COL32(58, 66, 81, 255);
 inline constexpr ImU32 good = IM_COL32(116, 204, 146, 255);
 inline constexpr ImU32 warning = IM_COL32(240, 186, 96, 255);
 inline constexpr ImU32 clear = IM_COL32(0, 0, 0, 0);

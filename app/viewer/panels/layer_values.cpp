@@ -18,20 +18,21 @@ ValueRange usual_range(const ValueSample& sample) {
 
 }  // namespace
 
-bool LayerValues::follow(const Layer& layer) {
+bool LayerValues::follow(const Layer& layer, bool is_playing) {
     const bool is_other = voxels_.lock() != layer.voxels || kind_ != layer.kind || channel_ != layer.channel;
-    if (!is_other && frame_ == layer.frame) return false;
+    if (!is_other && (frame_ == layer.frame || is_playing || gathering())) return false;
     voxels_ = layer.voxels;
     kind_ = layer.kind;
     channel_ = layer.channel;
     frame_ = layer.frame;
     if (is_other) take({}, layer.transfer.points.empty() ? ValueRange() : range_of_points(layer.transfer));
     sampling_.start(
-        [this, layer](Progress& progress) {
+        [this, layer, is_first = sample_.empty(), before = range_](Progress& progress) {
             ValueSample sample = layer.kind == VolumeKind::labels
                                      ? count_values(*layer.voxels, layer.channel, layer.frame, progress)
                                      : sample_values(layer, progress);
-            const ValueRange range = usual_range(sample);
+            ValueRange range = usual_range(sample);
+            if (!is_first) range = {std::min(range.low, before.low), std::max(range.high, before.high)};
             return [this, sample = std::move(sample), range] { take(sample, range); };
         },
         // Drawing reads the same voxels, and reports what is wrong with them.

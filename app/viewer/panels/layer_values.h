@@ -11,13 +11,14 @@ public:
     explicit LayerValues(Mailbox& mailbox) : sampling_(mailbox) {}
 
     /// Call it in each frame. Returns true if the layer shows another volume or channel than the last did.
-    bool follow(const Layer& layer);
+    /// While `is_playing`, the values of one frame stand for the others.
+    bool follow(const Layer& layer, bool is_playing = false);
 
     [[nodiscard]] const ValueSample& sample() const { return sample_; }
     [[nodiscard]] bool gathering() const { return sampling_.running(); }
     /// Changes whenever the sample does.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
-    /// All but the wild values. It is always usable.
+    /// All but the wild values. It is always usable, and from frame to frame it only grows.
     [[nodiscard]] const ValueRange& range() const { return range_; }
 
 private:

@@ -17,21 +17,18 @@ namespace fs = std::filesystem;
 constexpr float row_width = 15;
 constexpr float swatch_width = 7;
 
-/// At the right of the last item. A look's colours stand as high as they are opaque, as in the editor.
+/// At the right of the last item.
 void paint_swatch(const Preset& preset) {
     const ImVec2 end{ImGui::GetItemRectMax().x - em(0.25F), ImGui::GetItemRectMax().y - em(0.2F)};
     const ImVec2 corner{end.x - em(swatch_width), ImGui::GetItemRectMin().y + em(0.2F)};
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddRectFilled(corner, end, colour::bar);
     const TransferFunction transfer{preset.transfer.points};
-    const double densest = std::ranges::max(transfer.points, {}, &TransferPoint::opacity).opacity;
     const int columns = static_cast<int>(em(swatch_width));
     for (int column = 0; column < columns; ++column) {
         const glm::dvec4 look = transfer.at(
             std::lerp(transfer.points.front().value, transfer.points.back().value, (column + 0.5) / columns));
-        const double height = preset.fit == PresetFit::colours || densest == 0 ? 1 : std::sqrt(look.a / densest);
         const float x = corner.x + static_cast<float>(column);
-        list.AddRectFilled({x, std::lerp(end.y, corner.y, static_cast<float>(height))}, {x + 1, end.y}, packed(look));
+        list.AddRectFilled({x, corner.y}, {x + 1, end.y}, packed(look));
     }
 }
 
@@ -46,7 +43,7 @@ bool begin_drop_down(const char* name, float width, std::string_view tip) {
     return false;
 }
 
-void draw_presets(std::span<const Preset> presets, Looks& looks) {
+void draw_colour_maps(std::span<const Preset> presets, Looks& looks) {
     for (int id = 1; const Preset& preset : presets) {
         if (list_row(id++, {.words = preset.name, .width = em(row_width)})) {
             looks.apply(preset);
@@ -57,24 +54,38 @@ void draw_presets(std::span<const Preset> presets, Looks& looks) {
     }
 }
 
+void draw_gallery(std::span<const Preset> presets, Looks& looks, Gallery& gallery) {
+    constexpr std::size_t columns = 3;
+    if (ImGui::IsWindowAppearing()) gallery.open();
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+    if (gallery.tile(0, "From the data", "Picks a transfer function that suits this mode, channel and frame.", false,
+                     looks.from_data())) {
+        looks.choose_from_data();
+        ImGui::CloseCurrentPopup();
+    }
+    for (std::size_t index = 1; const Preset& preset : presets) {
+        if (index % columns != 0) ImGui::SameLine();
+        if (gallery.tile(index++, preset.name, preset.description, false, Looks::look_of(preset))) {
+            looks.apply(preset);
+            ImGui::CloseCurrentPopup();
+        }
+    }
+    ImGui::PopStyleVar();
+}
+
 }  // namespace
 
-void draw_preset_row(const Layer& layer, Looks& looks, FileDialog& dialog) {
+void draw_preset_row(const Layer& layer, Looks& looks, FileDialog& dialog, Gallery& gallery) {
     const bool has_labels = layer.kind == VolumeKind::labels;
     const float room = shared_width(1) - 2 * ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x - em(0.125F);
     if (begin_drop_down("Preset", 0.42F * room, "A whole look for a kind of scan.")) {
-        if (list_row(0, {.words = "From the data", .width = em(row_width)})) {
-            looks.choose_from_data();
-            ImGui::CloseCurrentPopup();
-        }
-        tooltip("Picks a transfer function that suits this mode, channel and frame.");
-        if (!has_labels) draw_presets(builtin_presets(), looks);
+        draw_gallery(has_labels ? std::span<const Preset>() : builtin_presets(), looks, gallery);
         ImGui::EndCombo();
     }
     ImGui::SameLine();
     ImGui::BeginDisabled(layer.kind != VolumeKind::scalar);
     if (begin_drop_down("Colour map", 0.58F * room, "Replaces the colours, and keeps the opacity.")) {
-        draw_presets(builtin_colour_maps(), looks);
+        draw_colour_maps(builtin_colour_maps(), looks);
         ImGui::EndCombo();
     }
     ImGui::EndDisabled();

@@ -51,7 +51,6 @@ void field_label(const char* label) {
 void TransferEditor::draw(TransferFunction& transfer, const LayerValues& values) {
     const ValueRange range = chosen_range_.value_or(values.range());
     const TransferPlot plot(range);
-    const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImGui::InvisibleButton("plot", plot.size(), ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight);
     name_control("Transfer function");
     claim_wheel();
@@ -78,13 +77,14 @@ void TransferEditor::draw(TransferFunction& transfer, const LayerValues& values)
     plot.paint_handles(transfer, selected_,
                        hovered && !drag_ ? plot.point_at(transfer, io.MousePos, selected_) : std::nullopt);
     std::string reading;
-    if (drag_ && drag_->of == Drag::Of::window && drag_->moved && !transfer.points.empty()) {
+    if (hovered && !drag_) {
+        const double value = rounded(plot.value_at(io.MousePos.x), pixel_span(plot));
+        reading = fmt::format("Value {:.6g}, opacity {:.2g}", value, transfer.at(value).a);
+    } else if (!transfer.points.empty()) {
         const ValueRange window = range_of_points(transfer);
         reading = fmt::format("Level {:.4g}, window {:.4g}", std::midpoint(window.low, window.high), window.span());
-    } else if (hovered && !drag_) {
-        reading = fmt::format("{:.6g}", rounded(plot.value_at(io.MousePos.x), pixel_span(plot)));
     }
-    draw_text({corner.x + em(0.45F), corner.y + em(0.2F)}, plot.size().x, reading, colour::text);
+    plot.paint_reading(reading);
 }
 
 void TransferEditor::draw_range_row(TransferFunction& transfer, ValueRange range) {

@@ -13,11 +13,11 @@ namespace {
 // In ems.
 constexpr float plot_height = 7.5F;
 constexpr float strip_height = 1;
+constexpr float reading_height = 0.9F;
 constexpr float margin = 0.45F;
 constexpr float handle_radius = 0.25F;
 constexpr float handle_reach = 0.5F;
 
-constexpr ImU32 bar_colour = IM_COL32(58, 66, 81, 255);
 constexpr ImU32 grid_colour = IM_COL32(255, 255, 255, 20);
 constexpr ImU32 grid_text_colour = IM_COL32(146, 155, 171, 170);
 
@@ -40,7 +40,7 @@ TransferPlot::TransferPlot(const ValueRange& range)
       end_(corner_.x + shared_width(1), corner_.y + em(plot_height + strip_height)),
       left_(corner_.x + em(margin)),
       right_(end_.x - em(margin)),
-      top_(corner_.y + em(margin)),
+      top_(corner_.y + em(reading_height + margin)),
       base_(corner_.y + em(plot_height - margin)),
       strip_(corner_.y + em(plot_height)) {}
 
@@ -88,7 +88,7 @@ void TransferPlot::paint(const TransferFunction& transfer, const std::vector<flo
     list.AddRectFilled(corner_, {end_.x, strip_}, colour::bar, em(0.25F), ImDrawFlags_RoundCornersTop);
     const float bar_width = (right_ - left_) / static_cast<float>(std::max<std::size_t>(histogram.size(), 1));
     for (float left = left_; const float height : histogram) {
-        list.AddRectFilled({left, std::lerp(base_, top_, height)}, {left + bar_width, base_}, bar_colour);
+        list.AddRectFilled({left, std::lerp(base_, top_, height)}, {left + bar_width, base_}, colour::histogram);
         left += bar_width;
     }
     for (const double opacity : {0.1, 0.5}) {
@@ -105,6 +105,11 @@ void TransferPlot::paint(const TransferFunction& transfer, const std::vector<flo
         list.PathLineTo({x + 0.5F, y});
     }
     list.PathStroke(colour::text, ImDrawFlags_None, em(0.09F));
+}
+
+void TransferPlot::paint_reading(const std::string& words) const {
+    ImGui::GetWindowDrawList()->AddText(nullptr, em(0.8125F), {left_, corner_.y + em(0.1F)}, colour::muted,
+                                        words.c_str());
 }
 
 void TransferPlot::paint_handle(ImVec2 handle, ImU32 fill, ImU32 rim, float radius) const {

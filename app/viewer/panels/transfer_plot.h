@@ -2,6 +2,7 @@
 #include <imgui.h>
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "app/viewer/transfer_edits.h"
@@ -30,6 +31,8 @@ public:
 
     void paint(const TransferFunction& transfer, const std::vector<float>& histogram) const;
     void paint_handles(const TransferFunction& transfer, std::size_t selected, std::optional<std::size_t> lit) const;
+    /// Above the highest that the curve can go.
+    void paint_reading(const std::string& words) const;
 
 private:
     [[nodiscard]] float x_of(double value) const;

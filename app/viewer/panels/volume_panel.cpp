@@ -4,7 +4,9 @@
 
 #include "app/viewer/gui/icons.h"
 #include "app/viewer/gui/widgets.h"
+#include "app/viewer/panels/gradient_editor.h"
 #include "app/viewer/panels/label_list.h"
+#include "app/viewer/panels/layer_sections.h"
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/panels/preset_row.h"
 #include "app/viewer/panels/transfer_editor.h"
@@ -30,7 +32,12 @@ std::string channel_name(const Layer& layer) {
 class VolumePanel final : public Panel {
 public:
     VolumePanel(Session& session, Looks& looks, FileDialog& file_dialog)
-        : session_(session), looks_(looks), file_dialog_(file_dialog), values_(session.mailbox()) {}
+        : session_(session),
+          looks_(looks),
+          file_dialog_(file_dialog),
+          values_(session.mailbox()),
+          gradient_editor_(session.mailbox()),
+          gallery_(session) {}
 
     void draw() override {
         Scene& scene = session_.document.scene;
@@ -47,8 +54,8 @@ public:
         tooltip(
             "DVR blends all that a ray meets. MIP, MinIP and Average show its largest, smallest and mean value. "
             "Iso shows the surface at one value.");
-        draw_preset_row(layer, looks_, file_dialog_);
-        if (values_.follow(layer)) {
+        draw_preset_row(layer, looks_, file_dialog_, gallery_);
+        if (values_.follow(layer, session_.playback.playing())) {
             transfer_editor_ = {};
             label_list_ = {};
         }
@@ -58,8 +65,13 @@ public:
             transfer_editor_.draw(layer.transfer, values_);
         }
         draw_look(layer, scene.mode);
-        heading("Data");
-        draw_data(layer);
+        const bool has_gradients =
+            layer.kind != VolumeKind::labels && (scene.mode == Mode::dvr || scene.mode == Mode::path);
+        if (has_gradients && section("Gradient", false, !layer.transfer.gradient.empty())) gradient_editor_.draw(layer);
+        draw_surface_section(layer, scene, [&] { draw_level(layer); });
+        draw_material_section(layer, scene.mode);
+        draw_placement_section(layer);
+        if (section("Data", true)) draw_data(layer);
     }
 
 private:
@@ -91,9 +103,14 @@ private:
         if (removed) remove_layer(scene, *removed);
     }
 
+    void draw_level(Layer& layer) {
+        slider("Iso value", layer.iso, {values_.range().low, values_.range().high, false, "%.5g"},
+               "Where the surface lies.");
+    }
+
     void draw_look(Layer& layer, Mode mode) {
         const auto [low, high] = values_.range();
-        if (mode == Mode::iso) slider("Iso value", layer.iso, {low, high, false, "%.5g"}, "Where the surface lies.");
+        if (mode == Mode::iso) draw_level(layer);
         if (layer.kind != VolumeKind::labels) {
             const double reach = std::max({high - low, std::abs(low), std::abs(high)});
             slider("Offset", layer.transfer.offset, {-reach, reach, false, "%.4g"},
@@ -169,6 +186,8 @@ private:
     Looks& looks_;
     FileDialog& file_dialog_;
     LayerValues values_;
+    GradientEditor gradient_editor_;
+    Gallery gallery_;
     TransferEditor transfer_editor_;
     LabelList label_list_;
     std::weak_ptr<const VoxelSource> spacing_of_;

@@ -1,0 +1,66 @@
+#include "scene/gradient_sample.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/matrix.hpp>
+#include <random>
+
+namespace raylume {
+namespace {
+
+constexpr std::int64_t most_probes = 2048;
+constexpr std::int64_t probe_length = 64;
+
+/// Of a piece of a row at `first` and one voxel more at each end. Past the volume's faces the values are held.
+std::vector<double> padded_row(const Layer& layer, Extent first, std::int64_t length) {
+    const Extent& size = layer.voxels->info().size;
+    for (const std::size_t axis : {1, 2}) first[axis] = std::clamp<std::int64_t>(first[axis], 0, size[axis] - 1);
+    const std::int64_t low = std::max<std::int64_t>(first[0] - 1, 0);
+    const std::int64_t end = std::min(first[0] + length + 1, size[0]);
+    std::vector<double> row =
+        read_layer_values(layer, {{low, first[1], first[2]}, {end - low, 1, 1}, layer.channel, layer.frame});
+    if (first[0] == 0) row.insert(row.begin(), double{row.front()});
+    if (first[0] + length == size[0]) row.push_back(row.back());
+    return row;
+}
+
+}  // namespace
+
+ValueSample sample_gradients(const Layer& layer, Progress& progress) {
+    const Extent& size = layer.voxels->info().size;
+    const std::int64_t per_row = (size[0] + probe_length - 1) / probe_length;
+    const std::int64_t places = per_row * size[1] * size[2];
+    const std::int64_t stride = (places + most_probes - 1) / most_probes;
+    std::mt19937_64 random;
+    std::vector<Extent> probes;
+    for (std::int64_t part = 0; part < places; part += stride) {
+        const auto choices = static_cast<std::uint64_t>(std::min(stride, places - part));
+        const std::int64_t place = part + static_cast<std::int64_t>(random() % choices);
+        probes.push_back({place % per_row * probe_length, place / per_row % size[1], place / per_row / size[1]});
+    }
+
+    const glm::dmat3 to_world = glm::transpose(glm::inverse(glm::dmat3(index_to_world(layer))));
+    std::vector<std::vector<ValueSample::Entry>> parts(probes.size());
+    progress.begin("Looking at the gradients", probes.size());
+    tbb::parallel_for(std::size_t{0}, probes.size(), [&](std::size_t probe) {
+        const Extent& first = probes[probe];
+        const auto row = [&](std::int64_t y, std::int64_t z) {
+            return padded_row(layer, {first[0], first[1] + y, first[2] + z},
+                              std::min(probe_length, size[0] - first[0]));
+        };
+        const std::array rows{row(0, 0), row(-1, 0), row(1, 0), row(0, -1), row(0, 1)};
+        for (std::size_t i = 1; i + 1 < rows[0].size(); ++i) {
+            const glm::dvec3 across(rows[0][i + 1] - rows[0][i - 1], rows[2][i] - rows[1][i], rows[4][i] - rows[3][i]);
+            const double magnitude = glm::length(to_world * across / 2.0);
+            if (std::isfinite(magnitude)) parts[probe].push_back({magnitude, 1});
+        }
+        progress.advance(1);
+    });
+    std::vector<ValueSample::Entry> magnitudes;
+    for (const auto& part : parts) magnitudes.insert(magnitudes.end(), part.begin(), part.end());
+    return ValueSample(std::move(magnitudes));
+}
+
+}  // namespace raylume
