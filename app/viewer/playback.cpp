@@ -29,7 +29,7 @@ std::optional<double> Playback::advance(Scene& scene, double now_seconds, bool i
     // A little lateness is made up, so that the rate holds; after a stall there is no rush.
     stepped_at_ = now_seconds - due < 1 / rate ? due : now_seconds;
     set_time_step(scene, next % count);
-    return std::nullopt;
+    return *stepped_at_ + 1 / rate - now_seconds;
 }
 
 }  // namespace raylume::viewer

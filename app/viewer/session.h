@@ -146,6 +146,8 @@ public:
     [[nodiscard]] bool at_rest() const;
 
     [[nodiscard]] std::optional<Activity> activity() const;
+    /// The latest request that the picture answers, if any.
+    [[nodiscard]] const FrameRequest* drawn() const { return drawn_.get(); }
     [[nodiscard]] bool is_loading() const { return loading_.running(); }
     /// The scene is new, and gives way to the one before if it cannot be drawn.
     [[nodiscard]] bool is_on_trial() const { return replaced_.has_value(); }

@@ -128,7 +128,7 @@ Menu time_menu(Session& session) {
 
 void advance_playback(Session& session) {
     Scene& scene = session.document.scene;
-    const bool is_shown = session.frame() && time_step(session.frame()->request->scene) == time_step(scene);
+    const bool is_shown = session.drawn() != nullptr && time_step(session.drawn()->scene) == time_step(scene);
     if (const auto wait = session.playback.advance(scene, ImGui::GetTime(), is_shown)) redraw_within(*wait);
 }
 
