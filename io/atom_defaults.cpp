@@ -17,7 +17,7 @@ constexpr int colour_map_steps = 64;
 constexpr std::size_t sampled_atoms = 500;
 
 // In ångström.
-constexpr double least_reach = 2;
+constexpr double least_reach = 2.5;
 constexpr double cover_margin = 6;
 
 const std::map<std::string, std::vector<glm::dvec3>, std::less<>>& colour_maps() {
@@ -160,22 +160,22 @@ bool show_maps_around_atoms(Scene& scene, std::size_t first, OpenedVolumes& file
         const std::optional<double> density =
             is_map(layer) && !layer.shell ? density_at_atoms(scene, layer) : std::nullopt;
         if (!density) continue;
-        // Half the height of the atoms' peaks outlines them, whatever share of the map is solvent. A map that is flat
-        // at the atoms is a difference map, and those are read at 3 σ.
+        // Two fifths of the height of the atoms' peaks outlines them, whatever share of the map is solvent. A map that
+        // is flat at the atoms is a difference map, and those are read at 3 σ.
         const Spread spread = spread_of(layer, progress);
         const double peaks = spread.sigmas_at(*density);
         const bool fits = peaks >= 0.5;
-        layer.iso = spread.value_at(fits ? std::max(1.0, std::round(peaks * 5) / 10) : 3);
-        layer.shell = Shell{};
+        layer.iso = spread.value_at(fits ? std::max(1.0, std::round(peaks * 4) / 10) : 3);
+        layer.shell = Shell{.opacity = 0.22};
         if (!fits) layer.shell->colour = {0.35, 0.85, 0.4};
         const glm::dvec3 spacing = layer.voxels->info().spacing();
-        layer.near_atoms = std::max(least_reach, std::ceil(20 * std::max({spacing.x, spacing.y, spacing.z})) / 10);
+        layer.near_atoms = std::max(least_reach, std::ceil(25 * std::max({spacing.x, spacing.y, spacing.z})) / 10);
         fitted = fitted || fits;
         any = true;
     }
     for (SphereGroup& group : scene.spheres) {
         auto* atoms = std::get_if<Atoms>(&group);
-        if (any && atoms != nullptr && atoms->radius_scale == 1) atoms->radius_scale = 0.45;
+        if (any && atoms != nullptr && atoms->radius_scale == 1) atoms->radius_scale = 0.35;
     }
     return fitted;
 }

@@ -26,6 +26,12 @@ void make_clear_below(TransferFunction& transfer, double value) {
     transfer.points.insert(transfer.points.begin(), {{value, look, 0}, {value, look, look.a}});
 }
 
+/// Gaps would eat a voxel or two into a map's surface, and leave it ragged. A level below 0 has its outside above it,
+/// so no low value can close that.
+bool closes_around_atoms(const Scene& scene, const Layer& layer) {
+    return layer.shell && layer.near_atoms && layer.iso > 0 && (scene.mode == Mode::dvr || scene.mode == Mode::path);
+}
+
 /// It may change the layer's transfer function, to hide what it chooses.
 Filling choose_filling(const Scene& scene, Layer& layer, const std::array<double, 2>& range) {
     const auto [least, greatest] = range;
@@ -42,7 +48,8 @@ Filling choose_filling(const Scene& scene, Layer& layer, const std::array<double
         case VolumeKind::scalar:
             break;
     }
-    const bool hides_least = scene.mode == Mode::iso ? least < layer.iso : is_clear(least);
+    const bool hides_least =
+        scene.mode == Mode::iso || closes_around_atoms(scene, layer) ? least < layer.iso : is_clear(least);
     return hides_least && !erases_to_gaps(scene, layer) ? Filling{least, true} : gaps;
 }
 
@@ -51,8 +58,8 @@ Filling choose_filling(const Scene& scene, Layer& layer, const std::array<double
 bool erases_to_gaps(const Scene& scene, const Layer& layer) {
     const bool slab_sees_least = scene.slices.thickness > 0 && scene.slices.slab != SlabMode::mip;
     const bool has_faces = scene.cuts.faces && (scene.cuts.crop || !scene.clip.empty());
-    return scene.mode == Mode::minip || scene.mode == Mode::average || slab_sees_least || has_faces || layer.shell ||
-           (scene.mode == Mode::iso && layer.near_atoms);
+    return scene.mode == Mode::minip || scene.mode == Mode::average || slab_sees_least || has_faces ||
+           (layer.shell && !closes_around_atoms(scene, layer)) || (scene.mode == Mode::iso && layer.near_atoms);
 }
 
 std::array<double, 2> Eraser::range_of(Layer layer, Progress& progress) const {
