@@ -36,6 +36,9 @@ std::string without_marks(std::string_view field, Numerals numerals) {
         if (field[i] == group && (point == std::string_view::npos || i > point || (point - i) % 4 != 0)) return {};
         if (field[i] != group) plain += field[i] == decimal ? '.' : field[i];
     }
+    for (const std::string_view space : {"\u00a0", "\u202f"}) {
+        if (const std::size_t at = plain.find(space); at != std::string::npos) plain.erase(at, space.size());
+    }
     return plain;
 }
 
@@ -125,7 +128,7 @@ void AtomTable::set_number(std::size_t column, std::size_t row, std::string_view
         return;
     }
     if (role == Role::colour) {
-        const std::optional<glm::vec3> colour = colour_from_text(field);
+        const std::optional<glm::vec3> colour = field.empty() ? glm::vec3(0.5F) : colour_from_text(field);
         if (!colour) fail("is no colour such as #ff8000, orange or rgb(255, 128, 0)");
         frame_.colours[row] = *colour;
         return;
@@ -134,7 +137,8 @@ void AtomTable::set_number(std::size_t column, std::size_t row, std::string_view
     if (!number && !(role == Role::number && means_nothing(field))) {
         const bool marks =
             numerals_ != Numerals::plain && (to_number(field, Numerals::decimal_comma) || to_number(field));
-        fail(marks ? "has another decimal mark than the numbers before it" : "is not a number");
+        fail(marks ? "has another decimal mark than the numbers before it: save them without marks between thousands"
+                   : "is not a number");
     }
     if (role == Role::number) {
         numbers_[column][row] = number.value_or(std::nan(""));

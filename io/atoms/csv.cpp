@@ -12,6 +12,7 @@ namespace raylume {
 namespace {
 
 constexpr std::string_view separators = ";\t,| ";
+constexpr std::string_view units = "m cm mm um µm nm å Å angstrom px";
 constexpr int most_lines_before_the_header = 100;
 constexpr std::size_t sampled_rows = 1000;
 constexpr std::size_t npos = std::string_view::npos;
@@ -73,7 +74,7 @@ std::string core_of(std::string_view heading) {
     constexpr std::string_view fillers = "pos position coord coordinate centre center centroid location";
     std::string core;
     for (const std::string_view word : header_text::split(lowered, " _.-/#:\t")) {
-        const bool unit = !core.empty() && is_among(word, "m cm mm um µm nm å px");
+        const bool unit = !core.empty() && is_among(word, units);
         if (!unit && !is_among(word, fillers)) core += word;
     }
     if (core.size() > 1 && is_among(core.substr(1), fillers)) return core.substr(0, 1);
@@ -165,6 +166,20 @@ std::optional<Layout> layout_of(std::string_view text) {
     return headless;
 }
 
+/// A second line of the header may give the unit of x, y and z.
+void pass_over_units(Layout& layout) {
+    Passage rest = layout.rows;
+    Fields fields;
+    split_fields(rest.take().substr(0, longest_atom_line), layout.separator, fields);
+    fields.resize(layout.columns.size());
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+        const std::vector<std::string_view> words = header_text::split(fields[i], "[]()");
+        const bool unit = words.size() == 1 && (words[0] == "-" || is_among(header_text::lower(words[0]), units));
+        if (layout.columns[i].role <= Role::z && !unit) return;
+    }
+    layout.rows = rest;
+}
+
 Numerals numerals_of(const std::vector<Fields>& sample, const Layout& layout) {
     for (const Fields& row : sample) {
         for (std::size_t i = 0; i < layout.columns.size(); ++i) {
@@ -197,18 +212,20 @@ void find_numbers(const std::vector<Fields>& sample, RowFormat& format) {
 }
 
 AtomFrame read_table(std::string text) {
-    const std::optional<Layout> layout = layout_of(text);
+    std::optional<Layout> layout = layout_of(text);
     if (!layout) {
         throw Error(fmt::format("none of its first {} lines is a header that names the columns x, y and z",
                                 most_lines_before_the_header));
     }
     join_quoted_lines(text, static_cast<std::size_t>(layout->rows.text.data() - text.data()), layout->separator);
 
+    pass_over_units(*layout);
+
     RowFormat format{layout->columns};
     const std::size_t count = format.columns.size();
     format.is_row = [&](std::string_view line) {
-        const bool comment = line.starts_with("# ") || (line.starts_with('#') && layout->columns[0].role <= Role::z);
-        return !comment && line.find_first_not_of(" \t,;|\"\x1a") != npos;
+        // A colour, or a spreadsheet's "#DIV/0!", is no comment.
+        return !line.starts_with("# ") && line != "#" && line.find_first_not_of(" \t,;|\"\x1a") != npos;
     };
     format.split = [&](std::string_view line, Fields& fields) {
         split_fields(line, layout->separator, fields);

@@ -90,7 +90,8 @@ void scan_cif(std::string_view text, const CifVisitor& visit) {
     try {
         tao::pegtl::parse<rules::file, Action, gemmi::cif::Errors>(input, scan);
     } catch (const tao::pegtl::parse_error& error) {
-        throw Error("line " + std::to_string(error.positions().front().line) + ": " + std::string(error.message()));
+        throw Error("line " + std::to_string(error.positions().front().line) +
+                    ": this is not CIF's syntax: " + std::string(error.message()));
     }
 }
 

@@ -122,23 +122,33 @@ private:
             if (place == rows_of_model_.size()) rows_of_model_.emplace_back();
             rows_of_model_[place].push_back(row);
         }
-        if (values_.size() % tags_.size() != 0) drop_broken_row();
+        drop_unfinished_model();
         if (models() > most_frames) throw Error(fmt::format("it has more models than the limit of {}", most_frames));
     }
 
-    void drop_broken_row() {
-        // Rows start lines, so the first that does not is the one after the fault.
+    /// Rows start lines, so the first that does not is the one after a row with too few or too many values.
+    [[nodiscard]] std::size_t first_broken_row() const {
         std::size_t row = 0;
         const auto starts_line = [](std::string_view value) { return *std::prev(value.data()) == '\n'; };
         while (row + tags_.size() < values_.size() && starts_line(values_[row + tags_.size()])) row += tags_.size();
-        const std::string cause = fmt::format("this atom does not have the table's {} values", tags_.size());
-        const bool at_the_end = row + tags_.size() > values_.size();
-        if (at_the_end && models() > 1 && rows_of_model_.back().size() < rows_of_model_.front().size()) {
-            rows_of_model_.pop_back();
-        } else if (!at_the_end || models() < 2) {
-            fail_at_line(line_of(values_[row]), cause);
+        return row;
+    }
+
+    void drop_unfinished_model() {
+        const bool file_ends = is_blank({values_.back().end(), std::string_view(text_).end()});
+        const bool fewer = models() > 1 && rows_of_model_.back().size() < rows_of_model_.front().size();
+        const bool broken = values_.size() % tags_.size() != 0;
+        if (broken) {
+            const std::size_t row = first_broken_row();
+            if (row + tags_.size() < values_.size() || models() < 2) {
+                fail_at_line(line_of(values_[row]),
+                             fmt::format("this atom does not have the table's {} values", tags_.size()));
+            }
         }
-        notes_.push_back(fmt::format("line {}: {}, so its model is left out", line_of(values_[row]), cause));
+        if (!broken && !(fewer && file_ends)) return;
+        if (fewer) rows_of_model_.pop_back();
+        notes_.push_back(
+            fmt::format("line {}: the file ends within a model, which is left out", line_of(values_.back())));
     }
 
     std::string text_;
