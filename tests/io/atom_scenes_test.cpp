@@ -10,6 +10,7 @@
 #include "io/atom_defaults.h"
 #include "io/load_scene.h"
 #include "scene/atoms.h"
+#include "scene/erasing/eraser.h"
 #include "scene/error.h"
 #include "scene/map_levels.h"
 #include "scene/projection.h"
@@ -143,6 +144,8 @@ TEST_F(MapAndModel, TheDensityIsRepeatedAroundTheModelInEitherOrder) {
         const Scene scene = saved_and_loaded(opened);
         const Layer& layer = scene.volumes.at(0);
         EXPECT_TRUE(layer.shell && layer.near_atoms);
+        EXPECT_FALSE(erases_to_gaps(scene, layer));
+        EXPECT_EQ(scene.shadows, opened.shadows);
         EXPECT_LT(look_of(scene).radius_scale, 1);
         EXPECT_GT(layer.iso, 0.3);
         for (const glm::dvec3& atom : atoms) EXPECT_LT(layer.iso, density(atom));

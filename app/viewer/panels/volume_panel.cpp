@@ -9,6 +9,7 @@
 #include "app/viewer/panels/layer_sections.h"
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/panels/preset_row.h"
+#include "app/viewer/panels/sigma_slider.h"
 #include "app/viewer/panels/transfer_editor.h"
 #include "app/viewer/scene_edits.h"
 #include "scene/layer_order.h"
@@ -106,6 +107,7 @@ private:
     void draw_level(Layer& layer) {
         slider("Iso value", layer.iso, {values_.range().low, values_.range().high, false, "%.5g"},
                "Where the surface lies.");
+        if (layer.kind == VolumeKind::scalar && !layer.voxels->info().anatomical) sigma_.draw(layer);
     }
 
     void draw_look(Layer& layer, Mode mode) {
@@ -190,6 +192,7 @@ private:
     Gallery gallery_;
     TransferEditor transfer_editor_;
     LabelList label_list_;
+    SigmaSlider sigma_{session_.mailbox()};
     std::weak_ptr<const VoxelSource> spacing_of_;
     glm::dvec3 spacing_{1};
 };
