@@ -116,8 +116,10 @@ ScenePart read_inputs(std::span<const fs::path> inputs, const LoadRequest& reque
         }
         if (part.has_mode && !loading.mode) loading.mode = part.scene.mode;
         if (!whole.scene.background) whole.scene.background = part.scene.background;
-        if (is_scene_input(input) && !is_builtin(input) && !std::exchange(lit, true))
+        if (is_scene_input(input) && !is_builtin(input) && !std::exchange(lit, true)) {
             whole.scene.path = part.scene.path;
+            whole.scene.shadows = part.scene.shadows;
+        }
         // A built-in's camera knows nothing of what is loaded beside it.
         if (part.has_camera && !whole.has_camera && (inputs.size() == 1 || !is_builtin(input))) {
             whole.scene.camera = part.scene.camera;
@@ -204,6 +206,7 @@ LoadedScene load_scene(std::span<const fs::path> inputs, const LoadRequest& requ
         ScenePart part = with_settings(scene, of_contents, loading);
         Scene changed{.mode = part.scene.mode, .background = part.scene.background, .camera = scene.camera};
         changed.path = part.scene.path;
+        changed.shadows = part.scene.shadows;
         add_contents(changed, std::move(part.scene), "--set", loaded.warnings);
         scene = std::move(changed);
     }
