@@ -114,7 +114,6 @@ bool launch_path_pass(const rays::Frame& frame, const Bindings& bindings, int pr
                       cudaStream_t stream) {
     switch (program) {
         case PROGRAM_PATH:
-            if (tuning("BLOCKS", 6) == 0) launch_grid<PROGRAM_PATH>(frame, bindings, stream);
             if (tuning("BLOCKS", 6) == 6) launch_paths<PROGRAM_PATH, 6>(frame, bindings, target, stream);
             if (tuning("BLOCKS", 6) == 8) launch_paths<PROGRAM_PATH, 8>(frame, bindings, target, stream);
             break;

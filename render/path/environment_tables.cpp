@@ -15,10 +15,11 @@
 namespace raylume {
 namespace {
 
-/// The mean of the pixels that each cell of a grid over the image touches.
-std::vector<glm::vec3> resampled(const LinearImage& image, int columns, int rows) {
-    const auto pixels_of = [](std::int64_t cell, int cells, int pixels) {
-        return std::pair(cell * pixels / cells, ((cell + 1) * pixels + cells - 1) / cells);
+/// The mean of the pixels that each cell of a grid over the image touches, or comes within `reach` pixels of.
+std::vector<glm::vec3> resampled(const LinearImage& image, int columns, int rows, double reach) {
+    const auto pixels_of = [&](int cell, int cells, double pixels) {
+        return std::pair(std::llround(std::max(std::floor(cell * pixels / cells - reach), 0.0)),
+                         std::llround(std::min(std::ceil((cell + 1) * pixels / cells + reach), pixels)));
     };
     std::vector<glm::vec3> cells(static_cast<std::size_t>(columns) * rows);
     tbb::parallel_for(0, rows, [&](int row) {
@@ -64,7 +65,7 @@ EnvironmentTables::EnvironmentTables(const LinearImage& image)
     if (width < 1 || height < 1 || image.rgba.size() != 4 * static_cast<std::size_t>(image.width) * image.height) {
         throw Error("the environment's image is empty, or its size is not that of its pixels");
     }
-    const std::vector<glm::vec3> pixels = resampled(image, width, height);
+    const std::vector<glm::vec3> pixels = resampled(image, width, height, 0);
     float brightest = 0;
     for (const glm::vec3& pixel : pixels) brightest = std::max({brightest, pixel.r, pixel.g, pixel.b});
     constexpr double greatest_texel = 32768;
@@ -74,7 +75,8 @@ EnvironmentTables::EnvironmentTables(const LinearImage& image)
         texels[i] = glm::packHalf4x16(glm::vec4(glm::dvec3(pixels[i]) / scale, 0));
     });
 
-    const std::vector<glm::vec3> cells = resampled(image, CHOICE_COLUMNS, CHOICE_ROWS);
+    // The filter spreads each texel's light half way into its neighbours.
+    const std::vector<glm::vec3> cells = resampled(image, CHOICE_COLUMNS, CHOICE_ROWS, 0.5);
     const auto cell_at = [&](int column, int row) { return glm::dvec3(cells[row * CHOICE_COLUMNS + column]); };
     const auto share_of_sphere = [](int row) { return (height_of(row) - height_of(row + 1)) / (2 * CHOICE_COLUMNS); };
     for (int row = 0; row < CHOICE_ROWS; ++row) {

@@ -1,7 +1,9 @@
 #include "render/path/majorant_grids.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cmath>
 #include <glm/matrix.hpp>
 #include <limits>
 #include <numbers>
@@ -21,9 +23,19 @@ constexpr double densest_voxel = 64;
 constexpr double least_densest_volume = 1 << 10;
 constexpr double most_densest_volume = 1 << 18;
 
+/// In cells. Each is at most twice the one before; they are odd in number, so that the last pass ends in the grid.
+constexpr std::array reaches{1, 2, 3, 5, 8, 14, 28};
+
+/// What a proposal costs, against a step from one box to the next.
+const double strides_in_a_proposal = std::getenv("PROPOSAL") ? std::atof(std::getenv("PROPOSAL")) : 2;
+
+/// Its columns are the rows of the matrix from scene space to voxel space.
+glm::dmat3 to_voxels(const rays::LayerFrame& layer) {
+    return glm::dmat3(layer.to_voxel_x, layer.to_voxel_y, layer.to_voxel_z);
+}
+
 float top_majorant(const rays::LayerFrame& layer) {
-    const glm::dmat3 to_voxel(layer.to_voxel_x, layer.to_voxel_y, layer.to_voxel_z);
-    const double diagonal = glm::length(glm::dvec3(layer.size) * glm::inverse(to_voxel));
+    const double diagonal = glm::length(glm::dvec3(layer.size) * glm::inverse(to_voxels(layer)));
     const double densest =
         std::clamp(densest_voxel / layer.spacing, least_densest_volume / diagonal, most_densest_volume / diagonal);
     // Anything thinner stops no ray in a lifetime of samples.
@@ -58,17 +70,12 @@ bool same_values(const Layer& a, const Layer& b) {
 
 MajorantGrids::Layout MajorantGrids::lay_out(const Launch& launch, const LayerCache& cache) {
     Layout layout;
-    const auto take = [&](std::size_t bytes, std::size_t addressed_by) {
-        const std::size_t end = layout.pages + (bytes + page_bytes - 1) / page_bytes;
-        if (end * page_bytes / addressed_by > std::numeric_limits<int>::max()) {
+    const auto take = [&](std::size_t words) {
+        const std::size_t end = layout.pages + (words + GRID_PAGE - 1) / GRID_PAGE;
+        if (end > std::numeric_limits<int>::max() / GRID_PAGE)
             throw Error("the volumes have too many voxels for path mode");
-        }
         return std::exchange(layout.pages, static_cast<int>(end));
     };
-    const auto count = [](const Grid& grid) {
-        return static_cast<std::size_t>(grid.cells.x) * grid.cells.y * grid.cells.z;
-    };
-
     std::size_t most_cells = 0;
     std::size_t most_looks = TransferTables::most_texture_entries;
     for (std::size_t i = 0; i < launch.volumes.size(); ++i) {
@@ -76,34 +83,48 @@ MajorantGrids::Layout MajorantGrids::lay_out(const Launch& launch, const LayerCa
         Grid& grid = layout.grids.emplace_back();
         if (layer.shell != 0) continue;
         grid.cells = glm::ivec3(layer.size) / MAJORANT_VOXELS + 2;
-        grid.cells.x = (grid.cells.x + 3) / 4 * 4;
-        grid.codes = take(count(grid), 1);
-        most_cells = std::max(most_cells, count(grid));
+        const std::size_t cells = static_cast<std::size_t>(grid.cells.x) * grid.cells.y * grid.cells.z;
+        grid.words = take(cells);
+        grid.ranges = take(2 * cells);
+        most_cells = std::max(most_cells, cells);
         most_looks = std::max(most_looks, looks_of(cache.tables_of(*launch.volumes[i]), layer).size());
     }
-    layout.spare_codes = take(most_cells, sizeof(float));
-    layout.maxima = take(most_looks * std::bit_width(most_looks) * sizeof(float), sizeof(float));
-    for (Grid& grid : layout.grids) grid.ranges = take(count(grid) * sizeof(glm::vec2), sizeof(float));
+    layout.spare_words = take(most_cells);
+    layout.maxima = take(most_looks * std::bit_width(most_looks));
     return layout;
 }
 
-void MajorantGrids::run(Launch& pass, int program, int columns, Canvas& canvas, Progress& progress) {
-    constexpr double fetches_per_cell = 400;
-    constexpr double most_rows = 1 << 17;
-    rays::Frame& frame = pass.frame;
-    const double rows = device_.fetches_per_launch() / (fetches_per_cell * frame.layers[0].majorant_row);
-    const auto band = static_cast<int>(std::clamp(rows, 1.0, most_rows));
-    pass.program = program;
-    frame.width = columns;
-    for (frame.first_row = 0; frame.first_row < frame.height; frame.first_row += band) {
-        progress.throw_if_cancelled();
-        frame.end_row = std::min(frame.first_row + band, frame.height);
-        device_.cast(pass, canvas);
+void MajorantGrids::build(const Grid& grid, bool new_values, const TransferTables& tables, PassRunner& passes) {
+    const rays::LayerFrame& layer = passes.frame().layers[0];
+    glm::vec4& places = passes.frame().pass_values[0];
+    glm::vec4& settings = passes.frame().pass_values[1];
+    const glm::ivec2 threads(grid.cells.x, grid.cells.y * grid.cells.z);
+    if (new_values) {
+        places = glm::vec4(0, grid.ranges, 0, 0);
+        passes.run(PROGRAM_MAJORANT_RANGES, threads, std::pow(MAJORANT_VOXELS + 3, 3));
+    }
+
+    const std::span<const glm::vec4> looks = looks_of(tables, layer);
+    const std::vector<float> maxima = running_maxima(looks);
+    store_->write(std::as_bytes(std::span(maxima)), layout_.maxima * page_bytes);
+    places = glm::vec4(grid.ranges, layout_.spare_words, 0, 0);
+    settings = glm::vec4(layout_.maxima, looks.size(), 0, 0);
+    passes.run(PROGRAM_MAJORANTS, threads, 8);
+
+    const double cell_length = MAJORANT_VOXELS / std::cbrt(std::abs(glm::determinant(to_voxels(layer))));
+    const double proposals = strides_in_a_proposal * layer.top_majorant * std::numbers::ln2 * cell_length;
+    places = glm::vec4(layout_.spare_words, grid.words, 0, 0);
+    int before = 0;
+    for (const int reach : reaches) {
+        settings = glm::vec4(reach, reach - before, proposals, 0);
+        passes.run(PROGRAM_MAJORANT_SPREAD, threads, 32);
+        std::swap(places.x, places.y);
+        before = reach;
     }
 }
 
-void MajorantGrids::prepare(std::span<const Layer> layers, const LayerCache& cache, Launch& launch, Canvas& canvas,
-                            Progress& progress) {
+double MajorantGrids::prepare(std::span<const Layer> layers, const LayerCache& cache, Launch& launch, Canvas& canvas,
+                              Progress& progress) {
     if (Layout layout = lay_out(launch, cache); !store_ || layout != layout_) {
         store_.reset();
         store_ = device_.make_store(layout.pages * page_bytes);
@@ -112,43 +133,27 @@ void MajorantGrids::prepare(std::span<const Layer> layers, const LayerCache& cac
     }
     launch.stores[STORE_GRIDS] = store_.get();
 
+    double kernel_ms = 0;
     for (std::size_t i = 0; i < layers.size(); ++i) {
         const Grid& grid = layout_.grids[i];
         rays::LayerFrame& layer = launch.frame.layers[i];
         layer.majorant_row = grid.cells.x;
         layer.majorant_slice = grid.cells.x * grid.cells.y;
-        layer.first_majorant = static_cast<int>(grid.codes * page_bytes);
+        layer.first_majorant = grid.words * GRID_PAGE;
         layer.top_majorant = layer.shell != 0 ? 0 : top_majorant(layer);
         if (layer.top_majorant == 0 || built_for_[i] == layers[i]) continue;
 
-        Launch pass;
-        pass.frame.layers[0] = layer;
-        pass.frame.layer_count = 1;
-        pass.frame.height = grid.cells.y * grid.cells.z;
-        pass.volumes = {launch.volumes[i]};
-        pass.stores[STORE_GRIDS] = store_.get();
-        glm::vec4& places = pass.frame.pass_values[0];
-
+        Launch alone{.volumes = {launch.volumes[i]}};
+        alone.frame.layers[0] = layer;
+        alone.frame.layer_count = 1;
+        alone.stores[STORE_GRIDS] = store_.get();
+        PassRunner passes(device_, alone, canvas, progress);
         const std::optional<Layer> before = std::exchange(built_for_[i], std::nullopt);
-        if (!before || !same_values(*before, layers[i])) {
-            places = glm::vec4(0, grid.ranges, 0, 0);
-            run(pass, PROGRAM_MAJORANT_RANGES, grid.cells.x, canvas, progress);
-        }
-        const std::span<const glm::vec4> looks = looks_of(cache.tables_of(*launch.volumes[i]), layer);
-        const std::vector<float> maxima = running_maxima(looks);
-        store_->write(std::as_bytes(std::span(maxima)), layout_.maxima * page_bytes);
-        places = glm::vec4(grid.ranges, layout_.spare_codes, 0, 0);
-        pass.frame.pass_values[1] = glm::vec4(layout_.maxima, looks.size(), 0, 0);
-        run(pass, PROGRAM_MAJORANTS, grid.cells.x / 4, canvas, progress);
-
-        places = glm::vec4(layout_.spare_codes, grid.codes, 0, 0);
-        for (const float axis : {0.0F, 1.0F, 2.0F}) {
-            pass.frame.pass_values[1].z = axis;
-            run(pass, PROGRAM_MAJORANT_SPREAD, grid.cells.x / 4, canvas, progress);
-            std::swap(places.x, places.y);
-        }
+        build(grid, !before || !same_values(*before, layers[i]), cache.tables_of(*launch.volumes[i]), passes);
         built_for_[i] = layers[i];
+        kernel_ms += passes.kernel_ms();
     }
+    return kernel_ms;
 }
 
 }  // namespace raylume

@@ -2,6 +2,7 @@
 #include <span>
 
 #include "render/layer_cache.h"
+#include "render/pass_runner.h"
 
 namespace raylume {
 
@@ -11,24 +12,24 @@ public:
     explicit MajorantGrids(Device& device) : device_(device) {}
 
     /// Rebuilds what is stale, and fills in the launch's STORE_GRIDS and what its layers say about it.
-    /// `layers` are those of the launch, which `cache` has prepared.
-    void prepare(std::span<const Layer> layers, const LayerCache& cache, Launch& launch, Canvas& canvas,
-                 Progress& progress);
+    /// `layers` are those of the launch, which `cache` has prepared. Returns the device's milliseconds.
+    double prepare(std::span<const Layer> layers, const LayerCache& cache, Launch& launch, Canvas& canvas,
+                   Progress& progress);
 
     [[nodiscard]] std::uint64_t bytes() const { return store_ ? store_->bytes() : 0; }
 
 private:
     /// Places are in pages.
     struct Grid {
-        glm::ivec3 cells{0};  ///< None for a shell. A row is padded to whole words.
-        int codes = 0;
+        glm::ivec3 cells{0};  ///< None for a shell.
+        int words = 0;
         int ranges = 0;
 
         bool operator==(const Grid&) const = default;
     };
     struct Layout {
         std::vector<Grid> grids;
-        int spare_codes = 0;
+        int spare_words = 0;
         int maxima = 0;
         int pages = 0;
 
@@ -36,7 +37,7 @@ private:
     };
 
     static Layout lay_out(const Launch& launch, const LayerCache& cache);
-    void run(Launch& pass, int program, int columns, Canvas& canvas, Progress& progress);
+    void build(const Grid& grid, bool new_values, const TransferTables& tables, PassRunner& passes);
 
     Device& device_;
     std::unique_ptr<DeviceStore> store_;

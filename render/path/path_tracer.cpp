@@ -148,7 +148,7 @@ void PathTracer::draw(const Scene& scene, const SceneSpace& space, const DrawOpt
         set_medium(layer.medium, frame.layers[visible.size()]);
         visible.push_back(layer);
     }
-    majorants_.prepare(visible, layers_, launch, canvas, progress);
+    report.kernel_ms += majorants_.prepare(visible, layers_, launch, canvas, progress);
     lights_.prepare(scene, space, launch);
     prepare_film(options, launch);
 

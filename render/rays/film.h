@@ -31,12 +31,12 @@ FN vec3 srgb_of(vec3 light) { return vec3(srgb_level(light.x), srgb_level(light.
 
 FN vec3 linear_of(vec3 colour) { return vec3(linear_level(colour.x), linear_level(colour.y), linear_level(colour.z)); }
 
-/// Sobotka's AgX curve: from 10 stops below middle grey to 6.5 above, through a sigmoid of slope 2 there.
+/// Sobotka's AgX curve: from 10 stops below middle grey to 6.5 above, through a sigmoid of slope 2.4 there.
 FN float agx_level(float light) {
-    const float place = clamp(log2(max(light, 1e-10f) / 0.18f), -10.0f, 6.5f) * (2.0f / 16.5f);
+    const float place = clamp(log2(max(light, 1e-10f) / 0.18f), -10.0f, 6.5f) * (2.4f / 16.5f);
     // Each arm's scale makes it end at 0 or 1.
     const float power = place < 0.0f ? 3.0f : 3.25f;
-    const float scale = place < 0.0f ? 0.51228f : 0.54146f;
+    const float scale = place < 0.0f ? 0.50696f : 0.52118f;
     return 0.5f + place / raised(1.0f + raised(abs(place) / scale, power), 1.0f / power);
 }
 

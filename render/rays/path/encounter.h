@@ -61,7 +61,28 @@ FN Encounter after_flight(Encounter met, int layer, Flight flight, bool any_will
     return met;
 }
 
-FN Bounce layer_bounce(RESOURCES, int layer, Ray ray, Encounter met) {
+/// The gradient of one label's mask, blurred over a ball of `radius` voxels; about 1 at a flat border. A wider ball
+/// than the filter's hides the voxels' steps.
+FN vec3 blurred_label_gradient(RESOURCES, int layer, vec3 position, float label, int radius) {
+    const float squared_radius = to_float(radius * radius);
+    const vec3 centre = floor(position - 0.5f) + 0.5f;
+    vec3 gradient = grey_of(0.0f);
+    for (int k = 1 - radius; k <= radius; ++k) {
+        for (int j = 1 - radius; j <= radius; ++j) {
+            for (int i = 1 - radius; i <= radius; ++i) {
+                const vec3 voxel = centre + vec3(to_float(i), to_float(j), to_float(k));
+                const float weight = 1.0f - dot(position - voxel, position - voxel) / squared_radius;
+                // The other labels say it all, and give exactly 0 inside this one.
+                if (weight > 0.0f && nearest_value(resources, layer, voxel) != label)
+                    gradient += (position - voxel) * weight;
+            }
+        }
+    }
+    return gradient * (12.0f / (HALF_TURN * squared_radius * squared_radius));
+}
+
+/// `seen` says that the ray comes from the camera, which makes a smoother normal worth its cost.
+FN Bounce layer_bounce(RESOURCES, int layer, Ray ray, Encounter met, bool seen) {
     Bounce bounce = plain_bounce(ray.origin + ray.direction * met.depth);
     const vec3 position = voxel_position(resources, layer, bounce.position);
     const bool shell = is_any_layer() && LAYER.shell != 0;
@@ -77,7 +98,8 @@ FN Bounce layer_bounce(RESOURCES, int layer, Ray ray, Encounter met) {
     if (FRAME.path.surfaces == 0 && !shell) return bounce;
 
     const vec3 gradient =
-        labels ? label_gradient(resources, layer, position, met.value) : gradient_at(resources, layer, position);
+        labels ? blurred_label_gradient(resources, layer, position, met.value, seen && LAYER.cubic != 0 ? 4 : 2)
+               : gradient_at(resources, layer, position);
     const float squared = squared_length(resources, layer, gradient);
     if (!(squared > LAYER.flat_gradient && squared < FAR_AWAY)) return bounce;
     const vec3 slope = gradient * (inversesqrt(squared) * LAYER.spacing);
@@ -129,13 +151,13 @@ FN Bounce sphere_bounce(RESOURCES, Ray ray, SphereSurface surface, float density
 
 FN int layers_to_fly(RESOURCES) { return is_any_layer() ? FRAME.layer_count : 1; }
 
-FN Bounce bounce_met(RESOURCES, Ray ray, Encounter met, float density) {
-    if (!is_any_layer()) return layer_bounce(resources, 0, ray, met);
+FN Bounce bounce_met(RESOURCES, Ray ray, Encounter met, float density, bool seen) {
+    if (!is_any_layer()) return layer_bounce(resources, 0, ray, met, seen);
     Bounce bounce = plain_bounce(ray.origin);
     if (met.what >= MET_SPHERE) bounce = sphere_bounce(resources, ray, surface_met(resources, ray, met), density);
     // OpenGL wants neighbouring pixels to read the same layer at a time.
     for (int layer = 0; layer < FRAME.layer_count; ++layer) {
-        if (layer == met.what) bounce = layer_bounce(resources, layer, ray, met);
+        if (layer == met.what) bounce = layer_bounce(resources, layer, ray, met, seen);
     }
     return bounce;
 }

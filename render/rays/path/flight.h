@@ -77,7 +77,7 @@ FN Flight try_collision(RESOURCES, int layer, Flight flight, float majorant) {
     return flight;
 }
 
-/// Goes on to the next proposal, or out of the cell, or across all the empty cells around.
+/// Goes on to the next proposal, or out of the box that the cell's majorant holds for.
 FN Flight fly_on(RESOURCES, int layer, Flight flight) {
     float majorant = LAYER.top_majorant;
     float stride = flight.leave - flight.t;
@@ -85,14 +85,14 @@ FN Flight fly_on(RESOURCES, int layer, Flight flight) {
         const vec3 position = clamp(flight.start + flight.pace * flight.t, grey_of(0.0f), xyz(LAYER.size));
         const vec3 place = position * (1.0f / MAJORANT_VOXELS) + (1.0f - 0.5f / MAJORANT_VOXELS);
         const vec3 cell = floor(place);
-        const int code = grid_byte(resources, 0,
-                                   LAYER.first_majorant + to_int(cell.z) * LAYER.majorant_slice +
-                                       to_int(cell.y) * LAYER.majorant_row + to_int(cell.x));
+        const int word = word_in(resources, STORE_GRIDS,
+                                 LAYER.first_majorant + to_int(cell.z) * LAYER.majorant_slice +
+                                     to_int(cell.y) * LAYER.majorant_row + to_int(cell.x));
         // A hair more than half the side, so that the next place lies outside in spite of rounding.
-        const float reach = to_float(max(code - MAJORANT_EMPTY, 0)) + 0.5005f;
+        const float reach = to_float(reach_in(word)) + 0.5005f;
         const vec3 exits = abs(flight.slowness) * reach - (place - cell - 0.5f) * flight.slowness;
         stride = min(min(exits.x, exits.y), min(exits.z, stride));
-        majorant = code < MAJORANT_EMPTY ? majorant * exp2(to_float(code) * (-1.0f / MAJORANTS_PER_OCTAVE)) : 0.0f;
+        majorant *= share_in(word);
     }
     // It moves on even where a step is too short to change a float.
     const float from = flight.t * 1.0000002f;

@@ -1,13 +1,13 @@
 // How the path tracer lays out its stores. The host includes this too.
 
-// STORE_GRIDS holds a byte for each cell of each layer, and what they are built from:
-//   MAJORANT_EMPTY + n   nothing shows here, nor within n cells along any axis
-//   otherwise            how far the cell's bound on the extinction lies below top_majorant, in eighths of an octave
+// STORE_GRIDS holds a word for each cell of each layer, and what they are built from. From the top, a word has:
+//   14 bits   the start of a float: a bound on the extinction within `reach` cells, as a share of top_majorant
+//   13 bits   while it is built, that bound for the reach tried last, without its sign
+//   5 bits    the reach, along any axis. It is long where that costs few more proposals, as in empty or thin parts.
 // Cell c spans the voxel centres from 4 (c - 1) to 4 c, so trilinear values in it come from those voxels alone.
 #define MAJORANT_VOXELS 4
-#define MAJORANT_EMPTY 128
-#define MAJORANT_REACH 15
-#define MAJORANTS_PER_OCTAVE 8.0f
+#define MAJORANT_SHIFT 18
+#define REACH_BITS 5
 // Passes are told where things are as floats, so in pages of this many words.
 #define GRID_PAGE 1024
 

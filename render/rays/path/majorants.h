@@ -1,21 +1,18 @@
 // Builds layer 0's grid of majorants: see layout.h.
 //
 // For new voxels:  measure_cell
-// On an edit:      bound_cells, then spread_emptiness along x, y and z
+// On an edit:      bound_cell, then try_reach for longer and longer reaches
 //
-// A pass's x counts along a row of cells, or of words of four cells, and its y through the rows of all slices.
-// pass_values[0] holds the pages of its source and target; pass_values[1] the page of the maxima, how many entries
-// they have, and the axis. Row k of the maxima holds the greatest extinction in the 2^k entries from each one on.
+// A pass's x counts along a row of cells, and its y through the rows of all slices. pass_values[0] holds the pages of
+// its source and target.
 
 FN int first_word(float page) { return to_int(page) * GRID_PAGE; }
 
-FN int grid_byte(RESOURCES, int first, int cell) {
-    return (word_in(resources, STORE_GRIDS, first + (cell >> 2)) >> (8 * (cell & 3))) & 255;
-}
-
 FN float grid_number(RESOURCES, int word) { return bits_float(word_in(resources, STORE_GRIDS, word)); }
 
-FN int with_byte(int word, int place, int code) { return word | to_signed(to_uint(code) << to_uint(8 * place)); }
+FN float share_in(int cell) { return bits_float(cell >> MAJORANT_SHIFT << MAJORANT_SHIFT); }
+FN int reach_in(int cell) { return cell & ((1 << REACH_BITS) - 1); }
+FN int cell_word(int bound, int tried, int reach) { return bound << MAJORANT_SHIFT | tried << REACH_BITS | reach; }
 
 /// Stores the least and greatest of the voxels that values in the cell are filtered from. NaN is clear, so left out.
 FN void measure_cell(RESOURCES, int x, int row) {
@@ -37,7 +34,8 @@ FN void measure_cell(RESOURCES, int x, int row) {
     set_word(resources, STORE_GRIDS, word + 1, float_bits(range.y));
 }
 
-/// The greatest extinction in the tables for values from `least` to `greatest`.
+/// The greatest extinction in the tables for values from `least` to `greatest`. pass_values[1] holds the page of a
+/// table and its width: its row k has the greatest extinction in the 2^k entries from each one on.
 FN float greatest_extinction(RESOURCES, float least, float greatest) {
     const int layer = 0;
     const bool labels = LAYER.kind == KIND_LABELS;
@@ -53,42 +51,47 @@ FN float greatest_extinction(RESOURCES, float least, float greatest) {
     return max(grid_number(resources, word), grid_number(resources, word + count - (1 << level)));
 }
 
-FN void bound_cells(RESOURCES, int x, int row) {
+FN void bound_cell(RESOURCES, int x, int row) {
     const int layer = 0;
-    const int word = row * (LAYER.majorant_row >> 2) + x;
-    int codes = 0;
-    for (int i = 0; i < 4; ++i) {
-        const int range = first_word(FRAME.pass_values[0].x) + 2 * (4 * word + i);
-        const float most =
-            greatest_extinction(resources, grid_number(resources, range), grid_number(resources, range + 1));
-        // The extra covers the rounding of the transfer texture to half floats.
-        const float share = most * 1.002f * (LAYER.depth_scale / LAYER.top_majorant);
-        const float below = clamp(-MAJORANTS_PER_OCTAVE * log2(max(share, 1e-10f)), 0.0f, MAJORANT_EMPTY - 1.0f);
-        codes = with_byte(codes, i, most > 0.0f ? to_int(below) : MAJORANT_EMPTY + MAJORANT_REACH);
-    }
-    set_word(resources, STORE_GRIDS, first_word(FRAME.pass_values[0].y) + word, codes);
+    const int cell = row * LAYER.majorant_row + x;
+    const int range = first_word(FRAME.pass_values[0].x) + 2 * cell;
+    const float most = greatest_extinction(resources, grid_number(resources, range), grid_number(resources, range + 1));
+    // The extra covers the rounding of the transfer texture to half floats.
+    const float share = clamp(most * 1.002f * (LAYER.depth_scale / LAYER.top_majorant), 1e-6f, 1.0f);
+    const int bound = most > 0.0f ? ((float_bits(share) - 1) >> MAJORANT_SHIFT) + 1 : 0;
+    set_word(resources, STORE_GRIDS, first_word(FRAME.pass_values[0].y) + cell, cell_word(bound, bound, 0));
 }
 
-/// One axis of the distance, by the largest axis, from an empty cell to the nearest that is not.
-FN void spread_emptiness(RESOURCES, int x, int row) {
+/// The work of flying one cell's length, in strides. `proposals` is that of the proposals at a share of 1.
+FN float work_in(int cell, float proposals) {
+    return 1.0f / (to_float(reach_in(cell)) + 0.5f) + share_in(cell) * proposals;
+}
+
+/// pass_values[1] holds the reach, how much longer it is than the one before, and `proposals`. The boxes around eight
+/// cells cover the new box if it is at most twice as large; the first takes all 27.
+FN void try_reach(RESOURCES, int x, int row) {
     const int layer = 0;
     const int source = first_word(FRAME.pass_values[0].x);
-    const int axis = to_int(FRAME.pass_values[1].z);
+    const int reach = to_int(FRAME.pass_values[1].x);
+    const int growth = to_int(FRAME.pass_values[1].y);
+    const int leap = reach == 1 ? 1 : 2 * growth;
     const int rows = LAYER.majorant_slice / LAYER.majorant_row;
-    const int count = axis == 0 ? LAYER.majorant_row : (axis == 1 ? rows : FRAME.height / rows);
-    const int pitch = axis == 0 ? 1 : (axis == 1 ? LAYER.majorant_row : LAYER.majorant_slice);
-    const int word = row * (LAYER.majorant_row >> 2) + x;
-    int codes = 0;
-    for (int i = 0; i < 4; ++i) {
-        const int cell = 4 * word + i;
-        const int place = axis == 0 ? 4 * x + i : (axis == 1 ? row % rows : row / rows);
-        int code = grid_byte(resources, source, cell);
-        for (int apart = 1; MAJORANT_EMPTY + apart <= code; ++apart) {
-            const int behind = grid_byte(resources, source, cell - min(apart, place) * pitch);
-            const int ahead = grid_byte(resources, source, cell + min(apart, count - 1 - place) * pitch);
-            code = min(code, max(min(behind, ahead), MAJORANT_EMPTY + apart - 1));
+    int bound = 0;
+    for (int k = -growth; k <= growth; k += leap) {
+        const int slice = source + clamp(row / rows + k, 0, FRAME.height / rows - 1) * LAYER.majorant_slice;
+        for (int j = -growth; j <= growth; j += leap) {
+            const int start = slice + clamp(row % rows + j, 0, rows - 1) * LAYER.majorant_row;
+            for (int i = -growth; i <= growth; i += leap) {
+                const int other = word_in(resources, STORE_GRIDS, start + clamp(x + i, 0, LAYER.majorant_row - 1));
+                bound = max(bound, (other & ((1 << MAJORANT_SHIFT) - 1)) >> REACH_BITS);
+            }
         }
-        codes = with_byte(codes, i, code);
     }
-    set_word(resources, STORE_GRIDS, first_word(FRAME.pass_values[0].y) + word, codes);
+    const int cell = row * LAYER.majorant_row + x;
+    const int before = word_in(resources, STORE_GRIDS, source + cell);
+    const int kept = cell_word(before >> MAJORANT_SHIFT, bound, reach_in(before));
+    const int longer = cell_word(bound, bound, reach);
+    const float proposals = FRAME.pass_values[1].z;
+    set_word(resources, STORE_GRIDS, first_word(FRAME.pass_values[0].y) + cell,
+             work_in(longer, proposals) < work_in(kept, proposals) ? longer : kept);
 }

@@ -211,7 +211,7 @@ FN Path follow(RESOURCES, Path path, Encounter met) {
     } else {
         Bounce bounce = plain_bounce(path.ray.origin);
         if (!clear) {
-            bounce = bounce_met(resources, path.ray, met, path.density);
+            bounce = bounce_met(resources, path.ray, met, path.density, from_camera);
             path.light += path.weight * bounce.glow;
             path.alpha = 1.0f;
         }
@@ -250,6 +250,6 @@ FN void trace_pixel(RESOURCES, int x, int y) {
 FN void run_path_pass(RESOURCES, int x, int y) {
     if (PROGRAM == PROGRAM_PATH || PROGRAM == PROGRAM_PATH_GENERAL) trace_pixel(resources, x, y);
     if (PROGRAM == PROGRAM_MAJORANT_RANGES) measure_cell(resources, x, y);
-    if (PROGRAM == PROGRAM_MAJORANTS) bound_cells(resources, x, y);
-    if (PROGRAM == PROGRAM_MAJORANT_SPREAD) spread_emptiness(resources, x, y);
+    if (PROGRAM == PROGRAM_MAJORANTS) bound_cell(resources, x, y);
+    if (PROGRAM == PROGRAM_MAJORANT_SPREAD) try_reach(resources, x, y);
 }
