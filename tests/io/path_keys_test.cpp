@@ -88,7 +88,6 @@ TEST_F(PathKeys, AreReadAndSaved) {
         EXPECT_EQ(read.spheres.at(0).material, SphereMaterial{Finish::metal});
         EXPECT_EQ(read.spheres.at(1).material, (SphereMaterial{Finish::glass, 0, 1.3, 2}));
     }
-    EXPECT_EQ(load("builtin:phantom-16", {.adjustments = {.like = folder / "scene.json"}}).path, expected);
 }
 
 TEST_F(PathKeys, AStudioIsSetByName) {
@@ -100,6 +99,8 @@ TEST_F(PathKeys, AStudioIsSetByName) {
         save_scene(scene, folder / "saved.json");
         EXPECT_EQ(studio_of(load(folder / "saved.json").path), name);
     }
+    const fs::path look = scene_with(R"("volumes": [{"path": "gone.nrrd"}], "path": {"studio": "lightbox"})");
+    EXPECT_EQ(studio_of(load("builtin:phantom-16", {.adjustments = {.like = look}}).path), "lightbox");
 }
 
 TEST_F(PathKeys, WrongValuesAreNamed) {
