@@ -276,6 +276,9 @@ void Session::fit_camera() { frame_what_shows(false); }
 void Session::reset_camera() { frame_what_shows(true); }
 
 void Session::frame_what_shows(bool from_the_front) {
+    Slices& slices = document.scene.slices;
+    if (slices.shown || slices.beside) slices.framing = {};
+    if (slices.shown && !slices.beside) return;
     framing_.start(
         [this, from_the_front, seen = document.scene, epoch = epoch_](Progress& progress) -> Mailbox::Letter {
             return [this, from_the_front, epoch, outline = visible_outline(seen, progress)] {

@@ -1,8 +1,8 @@
 #include <cmath>
+#include <cstring>
 #include <functional>
 #include <glm/gtc/type_precision.hpp>
 #include <glm/matrix.hpp>
-#include <limits>
 
 #include "scene/erasing/stencil.h"
 
@@ -10,9 +10,16 @@ namespace raylume {
 namespace {
 
 constexpr double most_map_voxels = 1 << 15;
+constexpr std::int64_t most_leaf_voxels = 512;
 
 /// In voxels. Files keep their grids' places as floats, so equal grids differ a little.
 constexpr double same_place = 0.02;
+
+template <typename Item>
+bool all_equal(const Item* items, std::size_t count) {
+    const auto* bytes = reinterpret_cast<const std::byte*>(items);
+    return std::memcmp(bytes, bytes + sizeof(Item), (count - 1) * sizeof(Item)) == 0;
+}
 
 bool keeps(const LabelChoice& choice, double value) {
     const double label = std::isfinite(value) ? std::round(value) : 0;
@@ -40,19 +47,23 @@ Shares read_choice(const LabelChoice& choice, const VoxelBlock& block) {
         const auto stored = std::make_unique_for_overwrite<Stored[]>(count);
         choice.voxels->read(region, std::as_writable_bytes(std::span(stored.get(), count)));
         const Stored* voxel = stored.get();
-        double last = std::numeric_limits<double>::quiet_NaN();
-        std::uint8_t share = 0;
+        // Labels come in runs, so the last answer is kept.
+        auto share_of = [&, last = 0.0, kept = keeps(choice, info.intercept)](Stored label) mutable -> std::uint8_t {
+            if (const auto value = static_cast<double>(label); value != last) {
+                last = value;
+                kept = keeps(choice, value * info.slope + info.intercept);
+            }
+            return kept ? Shares::all : 0;
+        };
         const std::int64_t width = region.size[0];
         for (std::int64_t z = region.first[2]; z < region.first[2] + region.size[2]; ++z) {
             for (std::int64_t y = region.first[1]; y < region.first[1] + region.size[1]; ++y, voxel += width) {
                 const std::int64_t row = (z - block.first[2]) * block.size[1] + y - block.first[1];
                 std::uint8_t* out = shares.values().data() + row * block.size[0] + (region.first[0] - block.first[0]);
-                for (std::int64_t x = 0; x < width; ++x) {
-                    if (const auto value = static_cast<double>(voxel[x]); value != last) {
-                        last = value;
-                        share = keeps(choice, value * info.slope + info.intercept) ? Shares::all : 0;
-                    }
-                    out[x] = share;
+                if (all_equal(voxel, static_cast<std::size_t>(width))) {
+                    std::fill_n(out, width, share_of(*voxel));
+                } else {
+                    std::transform(voxel, voxel + width, out, std::ref(share_of));
                 }
             }
         }
@@ -90,12 +101,11 @@ void cut_on_another_grid(Shares& shares, const VoxelBlock& block, const glm::dma
         const glm::i64vec3 first(low);
         const glm::i64vec3 count(span);
         const Shares chosen = read_choice(choice, {{first.x, first.y, first.z}, {count.x, count.y, count.z}});
-        const std::uint8_t one = chosen.values().front();
-        if (std::ranges::all_of(chosen.values(), [&](std::uint8_t share) { return share == one; })) {
-            if (one == 0) shares.erase(block);
+        if (all_equal(chosen.values().data(), chosen.values().size())) {
+            if (chosen.values().front() == 0) shares.erase(block);
             return;
         }
-        if (voxel_count(block.size) <= 512) {
+        if (voxel_count(block.size) <= most_leaf_voxels) {
             // A coarse map's edge spans many of these voxels.
             const double sharpness = std::max(1 / (cut_edge_voxels * std::max({steps.x, steps.y, steps.z})), 1.0);
             return shares.limit(block, [&](const glm::dvec3& index) {

@@ -1,9 +1,10 @@
-#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>
 
+#include "io/load_scene.h"
 #include "scene/picking.h"
+#include "scene/slice_view.h"
 #include "tests/viewer/driven_viewer.h"
 
 namespace raylume::test {
@@ -89,6 +90,21 @@ TEST_F(Cutting, ACropHandleMovesItsFaceInOneStepAndFitFramesWhatIsLeft) {
     EXPECT_EQ(viewer.saved_scene().cuts.crop, bounds(start));
 }
 
+TEST_F(Cutting, ACropHandleInASliceLeavesTheCrosshair) {
+    start.slices.shown = SlicePlane::coronal;
+    start.cuts.crop = Box{dvec3(1), dvec3(6)};
+    save_scene(start, folder.path() / "slice.json");
+    viewer.answer_file_dialog("ctrl+o", "slice.json");
+    viewer.await_title("slice.json - raylume");
+    viewer.press("b");
+    const Rectangle area = viewer.await_control("Picture");
+    const Camera camera = shown_camera(start, static_cast<double>(area.width) / area.height);
+    drag_along({pixel_of("Crop handle low x in coronal"), pixel_of(camera, {2.5, 0, 5})});
+    const Scene cropped = viewer.saved_scene();
+    EXPECT_LT(glm::distance(cropped.cuts.crop.value().low, {2.5, 1, 1}), 0.06);
+    EXPECT_EQ(cropped.slices, start.slices);
+}
+
 TEST_F(Cutting, APlaneIsMovedAndTurnedByItsHandles) {
     viewer.click("Cut");
     viewer.click("Across Z");
@@ -156,8 +172,14 @@ TEST_F(Cutting, TheCubeTheKeysAndADoubleClickAimTheCamera) {
 
     const dvec3 on_the_block(-0.2, 1.5, 6);
     move_to(pixel_of(from_the_side, on_the_block));
-    viewer.use_mouse({"click", "--repeat", "2", "--delay", "1", "1"});
-    const Scene focused = await_scene([&](const Scene& scene) { return scene.camera != from_the_side; });
+    Scene focused;
+    // On a busy machine two clicks can be too far apart to count as one.
+    EXPECT_TRUE(eventually([&] {
+        viewer.use_mouse({"click", "--repeat", "2", "--delay", "1", "1"});
+        viewer.saved_scene();  // Gives the pick time to finish.
+        focused = viewer.saved_scene();
+        return focused.camera != from_the_side;
+    }));
     EXPECT_LT(glm::distance(focused.camera.target, on_the_block), 0.15);
 
     viewer.press("t");

@@ -68,7 +68,7 @@ struct Cube {
                 list.AddConvexPolyFilled(outline_of({centre - half, centre + half}, face).data(), 4, colour::selected);
             }
             list.AddPolyline(outline.data(), 4, faded(colour::muted, 0.7F), ImDrawFlags_Closed, em(0.0625F));
-            if (seen > 0.18) draw_name(face, anatomical, static_cast<float>(std::min(0.3 + 1.5 * seen, 1.0)));
+            if (seen > 0.3) draw_name(face, anatomical, static_cast<float>(std::min(0.3 + 1.5 * seen, 1.0)));
         }
     }
 
@@ -98,7 +98,7 @@ public:
 
         const bool free = view.hovered && (view.pressed || !view.held);
         const std::optional<glm::dvec3> under = free ? cube.part_at(view.mouse) : std::nullopt;
-        if (under && view.pressed && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) press_ = Press{*under, view.mouse};
+        if (under && view.pressed && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) press_ = Press{under, view.mouse};
         const bool takes_mouse = press_.has_value();
         if (press_) follow_press(view);
 
