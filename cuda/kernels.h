@@ -52,6 +52,8 @@ void launch_cast(const rays::Frame& frame, const Bindings& bindings, int program
 /// Each launches the program if it is of its family, and says whether it was.
 bool launch_lit(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
                 cudaStream_t stream);
+bool launch_denoise(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
+                    cudaStream_t stream);
 bool launch_full(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
                  cudaStream_t stream);
 bool launch_slice(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,

@@ -3,6 +3,7 @@
 #include "io/presets/formats.h"
 #include "io/presets/presets.h"
 #include "io/scene_json.h"
+#include "io/scene_parts/path.h"
 
 namespace raylume {
 namespace {
@@ -12,7 +13,7 @@ constexpr std::uint64_t preset_version = 1;
 
 Preset read_entry(const JsonField& entry) {
     entry.warn_of_keys_other_than({"name", "description", "fit", "tint", "shading", "density", "brightness", "iso",
-                                   "material", "transfer", "cubic"});
+                                   "material", "transfer", "cubic", "medium"});
     Preset preset;
     read_optional(entry, "description", preset.description, &JsonField::text);
     if (const auto fit = entry.find("fit")) preset.fit = static_cast<PresetFit>(fit->choice(preset_fit_names));
@@ -22,6 +23,7 @@ Preset read_entry(const JsonField& entry) {
     read_optional(entry, "density", preset.density, &JsonField::not_negative);
     read_optional(entry, "brightness", preset.brightness, &JsonField::not_negative);
     read_optional(entry, "material", preset.material, read_material);
+    read_optional(entry, "medium", preset.medium, read_medium);
     if (const auto iso = entry.find("iso")) preset.iso = iso->number();
 
     const JsonField transfer = entry.at("transfer");
@@ -44,6 +46,7 @@ Json entry_json(const Preset& preset) {
     if (preset.cubic) json["cubic"] = *preset.cubic;
     if (preset.iso) json["iso"] = *preset.iso;
     if (preset.material) json["material"] = material_json(*preset.material);
+    if (preset.medium) json["medium"] = medium_json(*preset.medium);
     json["transfer"] = transfer_json(preset.transfer);
     if (!preset.has_unit) json["transfer"].erase("unit");
     return json;

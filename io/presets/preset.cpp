@@ -93,6 +93,7 @@ Layer with_preset(Layer layer, const Preset& preset, Progress& progress) {
     layer.material = preset.material.value_or(layer.material);
     layer.iso = preset.iso.value_or(layer.iso);
     layer.cubic = preset.cubic.value_or(layer.cubic);
+    layer.medium = preset.medium.value_or(layer.medium);
     return layer;
 }
 
@@ -105,7 +106,8 @@ Preset preset_of(const Layer& layer, std::string name) {
                   .shading = layer.shading,
                   .material = layer.material,
                   .iso = layer.iso,
-                  .cubic = layer.cubic};
+                  .cubic = layer.cubic,
+                  .medium = layer.medium};
     if (preset.transfer.points.empty()) preset.transfer.points.emplace_back();  // Just as clear.
     return preset;
 }

@@ -33,6 +33,7 @@ struct Preset {
     std::optional<Material> material;
     std::optional<double> iso;  ///< In the data's own values.
     std::optional<bool> cubic;
+    std::optional<Medium> medium;
 
     bool operator==(const Preset&) const = default;
 };

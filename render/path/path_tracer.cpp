@@ -15,8 +15,6 @@ namespace {
 
 static_assert(static_cast<int>(Tonemap::agx) == TONEMAP_AGX && static_cast<int>(Tonemap::none) == TONEMAP_NONE);
 
-constexpr int film_planes = FILM_DENOISER;
-
 /// Drawing can be cancelled only between launches, but the last paths of each leave most of a GPU idle. So a launch
 /// takes as many rows, or samples, as fitted in this time before.
 constexpr double launch_ms = 40;
@@ -86,17 +84,19 @@ void add(FrameReport& report, const LaunchReport& launched) {
 
 }  // namespace
 
-void PathTracer::prepare_film(const DrawOptions& options, Launch& launch) {
+void PathTracer::prepare_film(int film_planes, const DrawOptions& options, Launch& launch) {
     const glm::ivec2 size(launch.frame.width, launch.frame.height);
-    if (options.first_sample > 0 && (!film_ || size != film_size_)) {
+    const std::size_t vectors = static_cast<std::size_t>(size.x) * size.y * film_planes;
+    const bool fits = film_ && size == film_size_ && film_->bytes() >= vectors * sizeof(glm::vec4);
+    if (options.first_sample > 0 && !fits) {
         throw Error("samples can be added only to a picture of the same size that was drawn in path mode");
     }
-    if (!film_ || size != film_size_) {
-        const std::size_t vectors = static_cast<std::size_t>(size.x) * size.y * film_planes;
+    if (!fits) {
         if (vectors > std::numeric_limits<int>::max() / 4) {
             throw Error(fmt::format("{}x{} pixels are too many for path mode to draw at once", size.x, size.y));
         }
         film_.reset();
+        denoiser_.forget();
         film_ = device_.make_store(vectors * sizeof(glm::vec4));
         film_size_ = size;
     }
@@ -138,7 +138,7 @@ void PathTracer::add_samples(const DrawOptions& options, Launch& launch, double 
 
 void PathTracer::draw(const Scene& scene, const SceneSpace& space, const DrawOptions& options, Launch launch,
                       double sphere_work, Canvas& canvas, Progress& progress, FrameReport& report) {
-    if (options.samples < 1) return;
+    if (options.first_sample + options.samples < 1) return;
     shown_.reset();
     rays::Frame& frame = launch.frame;
     set_path_settings(scene, space, options, frame);
@@ -150,7 +150,7 @@ void PathTracer::draw(const Scene& scene, const SceneSpace& space, const DrawOpt
     }
     report.kernel_ms += majorants_.prepare(visible, layers_, launch, canvas, progress);
     lights_.prepare(scene, space, launch);
-    prepare_film(options, launch);
+    prepare_film(Denoiser::film_planes(scene, options), options, launch);
 
     if (options.first_sample == 0) restarts_ = options.reuse_history ? restarts_ + 1 : 0;
     constexpr std::uint32_t far_apart = 0x9e3779b9;
@@ -163,6 +163,9 @@ void PathTracer::draw(const Scene& scene, const SceneSpace& space, const DrawOpt
         show.volumes.clear();
         show.frame.layer_count = 0;
     }
+    PassRunner passes(device_, show, canvas, progress);
+    show.frame.path.shown_plane = frame.path.shown_plane = denoiser_.run(scene, options, passes);
+    report.kernel_ms += passes.kernel_ms();
     add(report, device_.cast(show, canvas));
     shown_ = frame;
 }

@@ -1,4 +1,5 @@
 #pragma once
+#include "render/path/denoiser.h"
 #include "render/path/light_store.h"
 #include "render/path/majorant_grids.h"
 
@@ -24,7 +25,7 @@ public:
     [[nodiscard]] std::uint64_t bytes() const;
 
 private:
-    void prepare_film(const DrawOptions& options, Launch& launch);
+    void prepare_film(int film_planes, const DrawOptions& options, Launch& launch);
     void add_samples(const DrawOptions& options, Launch& launch, double sphere_work, Canvas& canvas, Progress& progress,
                      FrameReport& report);
 
@@ -32,6 +33,7 @@ private:
     const LayerCache& layers_;
     MajorantGrids majorants_;
     LightStore lights_;
+    Denoiser denoiser_;
     std::unique_ptr<DeviceStore> film_;
     glm::ivec2 film_size_{0};
     double slowest_pixel_ms_ = 1e-9;    ///< For one sample, in the slowest band of the last.

@@ -24,5 +24,7 @@
 #include "render/rays/sphere_light.h"
 #include "render/rays/guide.h"
 #include "render/rays/light_passes.h"
+#include "render/rays/denoise_history.h"
+#include "render/rays/denoise.h"
 #include "render/rays/passes.h"
 // clang-format on

@@ -11,4 +11,7 @@ FN void run_pass(RESOURCES, int x, int y) {
     if (PROGRAM == PROGRAM_FIND_SPHERES) find_sphere(resources, x, y);
     if (PROGRAM == PROGRAM_LIGHT_SPHERES) light_sphere(resources, x, y);
     if (PROGRAM == PROGRAM_SHADE_SPHERES) shade_sphere(resources, x, y);
+    if (PROGRAM == PROGRAM_DENOISE_GATHER) gather_samples(resources, x, y);
+    if (PROGRAM == PROGRAM_DENOISE_MEASURE) measure_noise(resources, x, y);
+    if (PROGRAM == PROGRAM_DENOISE_FILTER) filter_noise(resources, x, y);
 }
