@@ -164,14 +164,14 @@ int lit_program(int plain) {
 
 }  // namespace
 
-double LightVolume::prepare(const Scene& scene, const SceneSpace& space, std::optional<std::uint64_t> room,
-                            Launch& launch, Canvas& canvas, Progress& progress) {
+void LightVolume::prepare(const Scene& scene, const SceneSpace& space, std::optional<std::uint64_t> room,
+                          Launch& launch, Canvas& canvas, Progress& progress) {
     const bool has_volumes =
         std::ranges::any_of(layers_of(launch.frame), [](const auto& layer) { return layer.shell == 0; });
     if (scene.mode != Mode::dvr || !has_volumes || !(scene.shadows.cast || scene.shadows.occlusion)) {
         built_for_.reset();
         store_.reset();
-        return 0;
+        return;
     }
     Shadows shadows = scene.shadows;
     shadows.direction = shadows.cast ? std::optional(light_direction(scene)) : std::nullopt;
@@ -191,13 +191,12 @@ double LightVolume::prepare(const Scene& scene, const SceneSpace& space, std::op
     Causes causes{.planes = cutting_planes(scene), .shadows = shadows, .space = space, .cells = light.cells};
     std::ranges::copy_if(scene.volumes, std::back_inserter(causes.layers), &Layer::visible);
     if (shadows.cast) causes.spheres = scene.spheres;
-    if (built_for_ == causes) return 0;
+    if (built_for_ == causes) return;
 
     built_for_.reset();
     PassRunner passes(device_, launch, canvas, progress);
     build(passes, shadows.softness);
     built_for_ = std::move(causes);
-    return passes.kernel_ms();
 }
 
 }  // namespace raylume

@@ -15,9 +15,8 @@ public:
 
     /// If the scene wants one, brings the grid up to date and has the launch draw with it; else frees it. The launch
     /// has its layers and spheres. The grid is coarser if it must be to fit in `room` bytes.
-    /// Returns the device's time in milliseconds, which is 0 unless it was rebuilt.
-    double prepare(const Scene& scene, const SceneSpace& space, std::optional<std::uint64_t> room, Launch& launch,
-                   Canvas& canvas, Progress& progress);
+    void prepare(const Scene& scene, const SceneSpace& space, std::optional<std::uint64_t> room, Launch& launch,
+                 Canvas& canvas, Progress& progress);
 
     [[nodiscard]] std::uint64_t bytes() const { return store_ ? store_->bytes() : 0; }
 

@@ -102,7 +102,7 @@ FrameReport Renderer::draw(const Scene& uncut, const DrawOptions& options, Canva
     state_->layers.prepare(scene, space, options.budget_bytes, launch, progress);
     std::optional<std::uint64_t> room = options.budget_bytes;
     if (room) *room -= std::min(*room, state_->layers.bytes());
-    report.kernel_ms += state_->light.prepare(scene, space, room, launch, canvas, progress);
+    state_->light.prepare(scene, space, room, launch, canvas, progress);
 
     if (scene.mode != Mode::path) {
         state_->paths.reset();

@@ -17,6 +17,12 @@
 
 namespace raylume::viewer {
 
+/// What a cinematic picture goes back to.
+struct PlainLook {
+    Mode mode = Mode::dvr;
+    bool trilinear = false;  ///< No layer was filtered tricubically.
+};
+
 /// What is open.
 struct Document {
     Scene scene;
@@ -31,6 +37,8 @@ struct Document {
     std::filesystem::path draft;                  ///< Where it was recovered from, if it was.
     std::optional<std::uint64_t> saved_step = 0;  ///< Of `edits`: the one that was opened, or last saved.
     std::map<std::filesystem::path, std::uint64_t> steps_in_files;  ///< What each file that it was saved to holds.
+    std::size_t selected_light = 0;
+    PlainLook plain_look;
 
     [[nodiscard]] bool is_modified() const { return saved_step != edits.step(); }
     /// It is modified, and no other file holds it as it is.

@@ -12,6 +12,10 @@ namespace {
 std::string quality_of(const Frame& frame) {
     const PictureGoal& goal = frame.request->goal;
     if (!frame.pass.fills(goal)) return fmt::format("{}% resolution", 100 * frame.pass.height / goal.height);
+    if (frame.request->traces_paths() && !frame.pass.completes(goal)) {
+        return fmt::format("{} × {}, {} of {} rays a pixel", goal.width, goal.height, frame.pass.rays(),
+                           goal.rays_at_rest);
+    }
     return fmt::format("{} × {}, {} {} a pixel", goal.width, goal.height, frame.pass.rays(),
                        frame.pass.rays() == 1 ? "ray" : "rays");
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "app/viewer/cinematic.h"
 #include "app/viewer/dialogs/keeping_dialogs.h"
 #include "app/viewer/dialogs/message_dialog.h"
 #include "app/viewer/gui/icons.h"
@@ -21,6 +22,7 @@
 #include "app/viewer/tool_strip.h"
 #include "app/viewer/tools/camera_tool.h"
 #include "app/viewer/tools/cut_tools.h"
+#include "app/viewer/tools/light_tools.h"
 #include "app/viewer/tools/overlay_tool.h"
 #include "app/viewer/tools/sphere_tools.h"
 
@@ -67,6 +69,7 @@ Workspace::Workspace(Session& session) : session_(session), file_dialog_(session
     tabs_.push_back({"Slices", icon::grid, '7', left, make_slices_panel(session)});
     tabs_.push_back({"Spheres", icon::sphere, spheres_key, left, make_spheres_panel(session)});
     tabs_.push_back({"Camera", icon::camera, camera_key, right, make_camera_panel(session)});
+    tabs_.push_back({"Light", icon::bulb, '8', right, make_light_panel(session, file_dialog_)});
     auto timeline = std::make_unique<Timeline>(session);
     timeline_ = timeline.get();
     strips_.push_back(std::move(timeline));
@@ -96,6 +99,8 @@ Workspace::Workspace(Session& session) : session_(session), file_dialog_(session
     tools_.push_back(make_lasso_tool(session));
     tools_.push_back(make_sphere_tool(session));
     tools_.push_back(make_atom_tool(session));
+    tools_.push_back(make_light_tool(session));
+    tools_.push_back(make_focus_tool(session));
     tools_.push_back(make_ruler_tool(session));
     tools_.push_back(make_slice_tool(session));
     tools_.push_back(make_camera_tool(session));  // Stays last.
@@ -170,7 +175,7 @@ std::vector<Menu> Workspace::menus() {
             viewpoint_menu(session_),
             tools_menu(session_),
             time_menu(session_),
-            draw_menu(session_),
+            with_light_actions(draw_menu(session_), session_),
             help_menu(session_)};
 }
 

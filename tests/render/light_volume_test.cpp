@@ -78,6 +78,19 @@ TEST_P(EveryBackend, SpheresShadowVolumes) {
     EXPECT_NEAR(seen_at(picture, -6, 10), 1, 0.02);
 }
 
+TEST_P(EveryBackend, VolumesShadowSpheres) {
+    Scene scene = shadow_scene(0);
+    scene.spheres = {std::vector<Sphere>{{.centre = {-2, 0, -6}, .radius = 2}}};
+    const double in_the_open = seen_at(draw(scene), -2, 0);
+    scene.volumes = shadow_scene(1).volumes;
+    const double shadowed = seen_at(draw(scene), -2, 0);
+    EXPECT_LT(shadowed, in_the_open - 0.2);
+    // The block's shadow is as deep as that of a sphere in its place.
+    scene.volumes = shadow_scene(0).volumes;
+    scene.spheres.emplace_back(std::vector<Sphere>{{.centre = {10, 0, 8}, .radius = 5}});
+    EXPECT_NEAR(shadowed, seen_at(draw(scene), -2, 0), 0.02);
+}
+
 TEST_P(EveryBackend, OcclusionDarkensCornersWithinItsReach) {
     Scene scene = floor_scene({16, 0, 0}, {10, 30, 30}, 1);
     scene.shadows = {.occlusion = true, .reach = 12};

@@ -24,6 +24,7 @@ struct FrameRequest {
     std::uint64_t epoch = 0;  ///< Rises when the scene is replaced, which makes work on the old one worthless.
 
     [[nodiscard]] std::size_t view() const { return view_index(scene.slices.shown); }
+    [[nodiscard]] bool traces_paths() const { return scene.mode == Mode::path && view() == 0 && !options.heat_map; }
 };
 
 /// A finished picture.

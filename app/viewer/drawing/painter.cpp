@@ -26,6 +26,7 @@ void Painter::load_kernel(const std::filesystem::path& path) {
     kernel_ = path;
     try {
         renderer_->load_kernel(path);
+        film_.forget();
         device_.kernel = path;
         log_.tell(fmt::format("drawing with the kernel in {}", path.string()));
         report_device();
@@ -41,6 +42,7 @@ OpenedRenderer Painter::open(const std::string& backend, std::optional<int> inde
 
 void Painter::adopt(OpenedRenderer opened) {
     for (SwapChain& chain : chains_) chain.drop_canvases();
+    film_.forget();
     renderer_ = std::move(opened.renderer);
     device_ = {renderer_->device_info(), renderer_->constant_sphere_limit(), std::move(opened.passed_over)};
     reset_planners();
@@ -105,14 +107,30 @@ bool Painter::hand_over(const FrameRequest& request, std::vector<std::string>& u
     return false;
 }
 
+Pass Painter::plan(const FrameRequest& request, const std::optional<Pass>& before) {
+    PassPlanner& planner = planners_.at(request.view());
+    if (before) return planner.next_pass(request.goal, *before).value();
+    if (request.view() != 0) return planner.first_pass(request.goal);
+
+    // A path takes many times as long as a ray.
+    const bool paths = request.traces_paths();
+    if (std::exchange(planned_paths_, paths) != paths) planner.reset(device_.info.is_gpu);
+    if (const std::optional<Pass> again = film_.pass_for(request)) return *again;
+    Pass pass = planner.first_pass(request.goal);
+    pass.keep_samples = paths && pass.fills(request.goal);
+    return pass;
+}
+
 Pass Painter::draw(const std::shared_ptr<const FrameRequest>& request, const std::optional<Pass>& before,
                    Progress& progress) {
     PassPlanner& planner = planners_.at(request->view());
     SwapChain& chain = chains_.at(request->view());
-    const Pass pass = before ? planner.next_pass(request->goal, *before).value() : planner.first_pass(request->goal);
+    const Pass pass = plan(*request, before);
     DrawOptions options = request->options;
-    options.first_sample = pass.first_sample;
-    options.samples = pass.samples;
+    options.first_sample = pass.shows_again ? pass.rays() : pass.first_sample;
+    options.samples = pass.shows_again ? 0 : pass.samples;
+    options.reuse_history = request->traces_paths();
+    if (request->view() == 0 && options.first_sample == 0) film_.forget();
     options.keep_samples = pass.keep_samples;
 
     Surface& surface = chain.acquire(pass.width, pass.height);
@@ -125,8 +143,9 @@ Pass Painter::draw(const std::shared_ptr<const FrameRequest>& request, const std
     const FrameReport report = renderer_->draw(request->scene, options, canvas, progress);
     const auto drawn = Clock::now();
     surface.finish();
+    if (request->traces_paths() && !device_.kernel) film_.record(request, pass);
     // Uploads are left out: they say nothing of the next frame.
-    planner.record(pass, report.kernel_ms + milliseconds_since(drawn));
+    if (!pass.shows_again) planner.record(pass, report.kernel_ms + milliseconds_since(drawn));
     chain.publish(surface, {request, pass, surface.objects().texture, canvas.route(), report, milliseconds_since(start),
                             before.has_value()});
     mailbox_.wake();

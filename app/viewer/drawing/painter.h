@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "api/backends.h"
+#include "app/viewer/drawing/film_memory.h"
 #include "app/viewer/drawing/frame.h"
 #include "app/viewer/log.h"
 #include "app/viewer/mailbox.h"
@@ -41,7 +42,11 @@ public:
     Painter& operator=(const Painter&) = delete;
     ~Painter();
 
-    [[nodiscard]] Renderer& renderer() { return *renderer_; }
+    /// For a task, which may draw anything with it.
+    [[nodiscard]] Renderer& renderer() {
+        film_.forget();
+        return *renderer_;
+    }
 
     /// If it throws, the old device stays.
     void switch_device(const std::string& backend, std::optional<int> index);
@@ -59,6 +64,7 @@ private:
     void adopt(OpenedRenderer opened);
     void reset_planners();
     void report_device();
+    Pass plan(const FrameRequest& request, const std::optional<Pass>& before);
     Pass draw(const std::shared_ptr<const FrameRequest>& request, const std::optional<Pass>& before,
               Progress& progress);
     bool hand_over(const FrameRequest& request, std::vector<std::string>& untried, Progress& progress);
@@ -74,6 +80,8 @@ private:
     Clock::time_point device_reported_;
     std::array<PassPlanner, view_count> planners_;
     std::uint64_t planned_epoch_ = 0;
+    bool planned_paths_ = false;
+    FilmMemory film_;
 };
 
 }  // namespace raylume::viewer

@@ -21,6 +21,7 @@ struct Pass {
     int first_sample = 0;
     int samples = 1;
     bool keep_samples = false;
+    bool shows_again = false;  ///< The device already has these samples, and casts no ray.
 
     [[nodiscard]] int rays() const { return first_sample + samples; }
     [[nodiscard]] bool fills(const PictureGoal& goal) const { return width == goal.width && height == goal.height; }

@@ -70,6 +70,7 @@ void Views::ask(DrawingThread& drawing, FrameRequest request) {
         const int most_rays = sides_.empty() ? PictureGoal().rays_at_rest : 1;
         request.goal.rays_at_rest = std::min(request.goal.rays_at_rest, most_rays);
     }
+    if (request.traces_paths()) request.goal.rays_at_rest = request.scene.path.samples;
     View& view = views_.at(request.view());
     Scene pictured = pictured_part(request.scene, static_cast<double>(request.goal.width) / request.goal.height);
     if (view.request && view.request->epoch == request.epoch && view.request->goal == request.goal &&

@@ -20,6 +20,7 @@ std::unique_ptr<Panel> make_spheres_panel(Session& session);
 std::unique_ptr<Panel> make_clip_panel(Session& session);
 std::unique_ptr<Panel> make_slices_panel(Session& session);
 std::unique_ptr<Panel> make_camera_panel(Session& session);
+std::unique_ptr<Panel> make_light_panel(Session& session, FileDialog& file_dialog);
 std::unique_ptr<Panel> make_device_panel(Session& session);
 std::unique_ptr<Panel> make_performance_panel(Session& session);
 
