@@ -11,13 +11,11 @@
 #include "io/bulk/header_text.h"
 #include "io/exr_writer.h"
 #include "io/png_writer.h"
+#include "render/path/denoiser.h"
 #include "scene/error.h"
 
 namespace raylume {
 namespace {
-
-/// How far the denoiser looks, in pixels.
-constexpr int denoiser_reach = 64;
 
 /// Each batch of samples is a step of the progress bar, and in path mode costs a denoising.
 constexpr int most_batches = 32;
