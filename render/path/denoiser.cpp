@@ -12,12 +12,15 @@ namespace {
 constexpr int filter_planes = 4;
 constexpr int history_planes = 2;
 
+/// Up to these the filter reaches further, and fills holes.
+constexpr int few_samples = 8;
+
 /// The filter fades between these counts of samples, and history has faded by the third.
 constexpr double fades_from = 1024;
 constexpr double gone_at = 4096;
 constexpr double history_gone_at = 32;
 
-/// Of the taps in each pass. The first is taken twice: the second time its weights are much less noisy.
+/// Of the taps in each pass. The first is taken twice: mostly by the light, and then mostly by the guides.
 constexpr std::array spacings{1, 1, 2, 4, 8, 16};
 
 /// What halves a tap's weight: `least` and what `samples` leave of `noise`.
@@ -28,11 +31,10 @@ struct Leeway {
     [[nodiscard]] double after(double samples) const { return least + noise / std::sqrt(samples); }
 };
 
-/// Found by a search for the least error over scans, fog and spheres, from 1 to 256 samples.
+/// Found by a search for the least error over seven scenes of scans, fog and spheres, from 1 to 160 samples.
 struct Tuning {
-    Leeway light;         ///< In deviations, for the first pass.
-    double light_growth;  ///< From each pass to the next.
-    double second_light;  ///< A factor more for the second.
+    Leeway light;                                       ///< In deviations.
+    std::array<double, spacings.size()> light_by_pass;  ///< Factors of that.
     Leeway normal;
     Leeway albedo;
     Leeway depth;        ///< In radii of the scene.
@@ -42,14 +44,23 @@ struct Tuning {
     double trusted_samples;
     double alpha_light;  ///< The exposed light that a change of 1 in alpha counts as.
 };
-constexpr Tuning tuning{{2, 2}, 1, 1, {0.25, 1}, {0.1, 0.7}, {0.003, 0.1}, 3, 0.6, 0.4, 6, 0.3};
+constexpr Tuning tuning{.light = {3.6, 8.4},
+                        .light_by_pass = {2.1, 12, 1.7, 0.94, 0.89, 0.68},
+                        .normal = {0, 1.6},
+                        .albedo = {0, 1.3},
+                        .depth = {0.05, 2},
+                        .depth_slope = 8,
+                        .side_weight = 0.46,
+                        .tap_variance = 0.045,
+                        .trusted_samples = 5.3,
+                        .alpha_light = 0.62};
 
 glm::ivec2 size_of(const rays::Frame& frame) { return {frame.width, frame.height}; }
 
 float cost_of(double leeway) { return static_cast<float>(1 / (leeway * leeway)); }
 
 int passes_for(int samples) {
-    return static_cast<int>(spacings.size()) - (samples > 8 ? 1 : 0) - (samples > 128 ? 1 : 0);
+    return static_cast<int>(spacings.size()) - (samples > few_samples ? 1 : 0) - (samples > 128 ? 1 : 0);
 }
 
 /// Returns the plane that holds the result.
@@ -67,8 +78,8 @@ int filter(PassRunner& passes, int samples) {
     const double plain = std::max(std::log(samples / fades_from) / std::log(gone_at / fades_from), 0.0);
     for (int pass = 0; pass < count; ++pass) {
         frame.pass_values[0] = glm::dvec4(spacings.at(pass), pass % 2, pass == count - 1 ? plain : 0, alpha_weight);
-        frame.pass_values[1].x = cost_of(tuning.light.after(samples) * std::pow(tuning.light_growth, pass) *
-                                         (pass == 1 ? tuning.second_light : 1));
+        frame.pass_values[1].x = cost_of(tuning.light.after(samples) * tuning.light_by_pass.at(pass));
+        frame.pass_values[3].x = samples <= few_samples && spacings.at(pass) > 1 ? 1 : 0;
         passes.run(PROGRAM_DENOISE_FILTER, size_of(frame), 20);
     }
     return FILM_DENOISER + count % 2;

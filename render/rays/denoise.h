@@ -7,7 +7,7 @@
 // the result, and what a change in alpha weighs against one in light. [1] is what a squared difference costs, in
 // halvings of the weight: in light per variance, in the normal, and in the albedo; then the tap's share of that
 // variance. [2] is how far depths may differ, per pixel apart and in all; then a side tap's weight, and how many
-// samples it takes to trust a pixel's own variance.
+// samples it takes to trust a pixel's own variance. [3].x is 1 to filter even the pixels that have no variance.
 
 /// For components from 0 to 1. A float holds whole numbers of 24 bits exactly.
 FN float as_three_bytes(vec3 shares) {
@@ -63,7 +63,8 @@ FN void filter_noise(RESOURCES, int x, int y) {
     vec4 change = vec4(0.0f, 0.0f, 0.0f, 0.0f);
     float variance = noise.x;
     float weights = 1.0f;
-    if (noise.x > 0.0f) {
+    // A pixel of a faint haze may have met nothing yet, and so looks as certain as the background does.
+    if (noise.x > 0.0f || FRAME.pass_values[3].x > 0.0f) {
         const vec3 normal = three_bytes_of(noise.z);
         const vec3 albedo = three_bytes_of(noise.w);
         const float pixel = FRAME.origin_spread + FRAME.direction_spread * noise.y;

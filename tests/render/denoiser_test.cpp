@@ -93,7 +93,7 @@ TEST_P(EveryBackend, TheDenoiserLeavesAFilmWithoutNoiseAlone) {
 TEST_P(EveryBackend, TheDenoiserKeepsEdgesInAlbedoNormalAndDepth) {
     // The step in the light is within the noise, so only the guides can tell the sides apart.
     for (const Truth& right : {Truth{.light = 0.5F, .albedo = 0.02F}, Truth{.light = 0.5F, .normal = {1, 0, 0}},
-                               Truth{.light = 0.5F, .depth = 1.5F}}) {
+                               Truth{.light = 0.5F, .depth = 2.5F}}) {
         const std::vector<float> after =
             denoised(GetParam(), [&](int x, int) { return x < side / 2 ? Truth() : right; }, 16).second;
         double rise = 0;

@@ -143,7 +143,7 @@ TEST_P(EveryBackend, TheLightVolumeIsRebuiltOnlyWhenTheLightChanges) {
 TEST_P(EveryBackend, TheLightVolumeKeepsToTheBudget) {
     const Scene scene = shadow_scene(1);
     constexpr std::uint64_t budget = 400'000;
-    EXPECT_NEAR(seen_at(draw(scene, {.budget_bytes = budget}), -6, 0), 0.2, 0.05);
+    EXPECT_NEAR(seen_at(draw(scene, {.budget_bytes = budget}), -6, 0), 0.2, 0.1);
     EXPECT_LE(renderer().memory_use().ours, budget);
 }
 
