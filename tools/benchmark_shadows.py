@@ -5,23 +5,14 @@ Other arguments go to `raylume bench`: --backend, --device, --frames and so on.
 """
 import argparse
 import json
-import subprocess
 import sys
 from pathlib import Path
 
-from benchmark import ROOT, row
+from benchmark import ROOT, row, run
 
 TARGET = 1.5
 SHADED = ["--set", "volumes.0.shading=true"]
 LIT = ["--set", 'shadows={"cast": true, "softness": 12, "occlusion": true}']
-
-
-def bench(command: list[str]) -> dict[str, float]:
-    run = subprocess.run(command, stdout=subprocess.PIPE, text=True)
-    if run.returncode != 0:
-        sys.exit(1)
-    figures: dict[str, float] = json.loads(run.stdout)
-    return figures
 
 
 def main() -> int:
@@ -38,8 +29,8 @@ def main() -> int:
     print(row(["---", *["---:"] * 4]))
     worst = 0.0
     for scene in options.scene or usual:
-        command = [str(options.program.resolve()), "bench", scene, "--json", "--size", options.size, *SHADED, *passed_on]
-        plain, lit = bench(command), bench(command + LIT)
+        command = ["bench", scene, "--json", "--size", options.size, *SHADED, *passed_on]
+        plain, lit = (json.loads(run(options.program, *command, *more)) for more in ([], LIT))
         ratio = lit["median_ms"] / plain["median_ms"]
         worst = max(worst, ratio)
         figures = [plain["median_ms"], lit["median_ms"], ratio, lit["transfer_edit_ms"]]
