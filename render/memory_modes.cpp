@@ -18,15 +18,14 @@ bool plain_loop_is_fastest(const SphereJob& job) {
     constexpr std::int64_t tests_in_no_time = 200'000;
     if (job.spheres > std::min(job.constant_limit, most_spheres_in_constant_cache)) return false;
     if (job.spheres * job.pixels <= tests_in_no_time) return true;
-    if (!job.on_gpu) return job.spheres <= (job.lit || job.paths ? 8 : 2);
+    if (job.lit || job.paths) return job.spheres <= 8;
     // Beside a volume the other modes take a launch of their own.
-    if (job.among_volumes && !job.lit && !job.paths) return job.spheres <= 64;
-    return job.spheres <= (job.lit || job.paths ? 24 : 8);
+    return job.spheres <= (job.on_gpu && job.among_volumes ? 32 : 2);
 }
 
 SphereMemory fastest_memory(const SphereJob& job) {
     if (plain_loop_is_fastest(job)) return SphereMemory::constant;
-    const std::int64_t most_for_tiles = job.on_gpu ? 1000 : 200;
+    const std::int64_t most_for_tiles = job.on_gpu ? 4096 : 200;
     return job.lit || job.paths || job.spheres > most_for_tiles ? SphereMemory::bvh : SphereMemory::shared;
 }
 

@@ -148,32 +148,38 @@ int staged_index(RESOURCES, int slot) { return staged_indices[slot]; }
 #endif
 
 // Words, so that writing one never rewrites its neighbours. Blocks of their own, so that unused ones are dropped.
+// The tree is only ever written in whole vectors, and is read far faster in them.
 // GLSL 4.3 takes no sum as a binding.
 #if FIRST_RAY_STORE != 4
 #error the bindings of the stores must follow each other
 #endif
-layout(std430, binding = FIRST_RAY_STORE) restrict buffer Store0 { int store0[]; };
+layout(std430, binding = FIRST_RAY_STORE) restrict buffer Store0 { ivec4 store0[]; };
 layout(std430, binding = 5) restrict buffer Store1 { int store1[]; };
 layout(std430, binding = 6) restrict buffer Store2 { int store2[]; };
 layout(std430, binding = 7) restrict buffer Store3 { int store3[]; };
 
 int word_in(RESOURCES, int store, int i) {
-    return store == 0 ? store0[i] : store == 1 ? store1[i] : store == 2 ? store2[i] : store3[i];
+    return store == 0 ? store0[i >> 2][i & 3] : store == 1 ? store1[i] : store == 2 ? store2[i] : store3[i];
 }
 
 void set_word(RESOURCES, int store, int i, int word) {
-    if (store == 0) store0[i] = word;
+    if (store == 0) store0[i >> 2][i & 3] = word;
     if (store == 1) store1[i] = word;
     if (store == 2) store2[i] = word;
     if (store == 3) store3[i] = word;
 }
 
 vec4 vector_in(RESOURCES, int store, int i) {
+    if (store == 0) return intBitsToFloat(store0[i]);
     return intBitsToFloat(ivec4(word_in(0, store, 4 * i), word_in(0, store, 4 * i + 1), word_in(0, store, 4 * i + 2),
                                 word_in(0, store, 4 * i + 3)));
 }
 
 void set_vector(RESOURCES, int store, int i, vec4 v) {
+    if (store == 0) {
+        store0[i] = floatBitsToInt(v);
+        return;
+    }
     set_word(0, store, 4 * i, floatBitsToInt(v.x));
     set_word(0, store, 4 * i + 1, floatBitsToInt(v.y));
     set_word(0, store, 4 * i + 2, floatBitsToInt(v.z));

@@ -18,6 +18,7 @@
 
 #include "render/cpu/cpu_backend.h"
 #include "render/cpu/packets.h"
+#include "render/frame_settings.h"
 #include "render/renderer.h"
 #include "render/stopwatch.h"
 #include "scene/default_camera.h"

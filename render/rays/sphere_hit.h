@@ -14,27 +14,42 @@ FN SphereHit no_sphere_within(float depth) {
     return none;
 }
 
-/// `sphere` holds the centre and the squared radius. The depth is above 0 only if the ray meets it.
-FN SphereHit meet_sphere(Ray ray, vec4 sphere) {
-    // Measured from the ray's closest approach: b * b - c cancels for small spheres far away.
+/// How far along the ray it comes closest to the centre, and the square of half the chord there, which is above 0 only
+/// if its line meets the sphere. `sphere` holds the centre and the squared radius.
+FN vec2 closest_approach(Ray ray, vec4 sphere) {
+    // The usual b * b - c cancels for small spheres far away.
     const vec3 to_centre = xyz(sphere) - ray.origin;
     const float along = dot(to_centre, ray.direction);
     const vec3 aside = to_centre - ray.direction * along;
-    const float inside = sphere.w - dot(aside, aside);
-    SphereHit met = no_sphere_within(0.0f);
-    if (inside > 0.0f) {
-        met.half_chord = sqrt(inside);
-        met.depth = along > met.half_chord ? along - met.half_chord : along + met.half_chord;
-    }
+    return vec2(along, sphere.w - dot(aside, aside));
+}
+
+/// For a line that meets the sphere. The depth is above 0 only if the ray does.
+FN SphereHit sphere_crossing(vec2 approach, int index) {
+    SphereHit met;
+    met.half_chord = sqrt(approach.y);
+    met.depth = approach.x > met.half_chord ? approach.x - met.half_chord : approach.x + met.half_chord;
+    met.index = index;
     return met;
+}
+
+/// For spheres that come in the scene's order.
+FN SphereHit nearer_in_turn(SphereHit nearest, vec2 approach, int index) {
+    if (approach.y > 0.0f) {
+        const SphereHit met = sphere_crossing(approach, index);
+        if (met.depth > 0.0f && met.depth < nearest.depth) nearest = met;
+    }
+    return nearest;
 }
 
 /// Of two at one depth the first in the scene wins, in whatever order they are met.
 FN SphereHit nearer_sphere(SphereHit nearest, Ray ray, vec4 sphere, int index) {
-    SphereHit met = meet_sphere(ray, sphere);
-    met.index = index;
-    if (met.depth > 0.0f && met.depth <= nearest.depth) {
-        if (met.depth < nearest.depth || index < nearest.index) nearest = met;
+    const vec2 approach = closest_approach(ray, sphere);
+    if (approach.y > 0.0f) {
+        const SphereHit met = sphere_crossing(approach, index);
+        if (met.depth > 0.0f && met.depth <= nearest.depth) {
+            if (met.depth < nearest.depth || index < nearest.index) nearest = met;
+        }
     }
     return nearest;
 }

@@ -39,9 +39,10 @@ FN vec3 towards_the_light(RESOURCES, vec2 point) {
 }
 
 FN SphereSurface marked_surface(RESOURCES, Ray ray, vec4 mark) {
-    SphereHit hit = meet_sphere(ray, global_sphere(resources, marked_index(mark)));
-    hit.index = marked_index(mark);
-    return sphere_surface(resources, ray, hit);
+    const int index = marked_index(mark);
+    // Another program found the hit, and may have rounded a grazing ray the other way.
+    const vec2 approach = closest_approach(ray, global_sphere(resources, index));
+    return sphere_surface(resources, ray, sphere_crossing(vec2(approach.x, max(approach.y, 0.0f)), index));
 }
 
 FN vec3 facing_normal(SphereSurface surface, Ray ray) {

@@ -8,6 +8,9 @@
 // An empty box runs from this down to its negative.
 #define BEYOND_THE_SCENE 1e15f
 
+// A ray at a leaf waits this long for the others of its warp to reach theirs. Fewer steps or more are slower.
+#define STEPS_BETWEEN_LEAVES 4
+
 FN int first_slot(RESOURCES, int leaf) { return leaf * FRAME.leaf_spheres + min(leaf, FRAME.fuller_leaves); }
 FN int shape_place(RESOURCES, int slot) { return (FRAME.sphere_count + 3) / 4 + slot; }
 FN int node_place(RESOURCES, int node) { return shape_place(resources, FRAME.sphere_count) + 3 * (node - 1); }
@@ -76,6 +79,17 @@ FN Walk walk_down(RESOURCES, Walk walk, BoxRay ray, float depth) {
     return walk;
 }
 
+FN SphereHit nearest_in_leaf(RESOURCES, Ray ray, SphereHit nearest, int leaf) {
+    const int end = first_slot(resources, leaf + 1);
+    for (int slot = first_slot(resources, leaf); slot < end; ++slot) {
+        const vec4 shape = vector_in(resources, STORE_TREE, shape_place(resources, slot));
+        if (closest_approach(ray, shape).y > 0.0f) {
+            nearest = nearer_sphere(nearest, ray, shape, word_in(resources, STORE_TREE, slot));
+        }
+    }
+    return nearest;
+}
+
 /// With `any_will_do` it ends at the first leaf that holds a hit.
 FN SphereHit nearest_in_tree(RESOURCES, Ray ray, SphereHit nearest, bool any_will_do) {
     const BoxRay ready = box_ray(ray);
@@ -83,19 +97,14 @@ FN SphereHit nearest_in_tree(RESOURCES, Ray ray, SphereHit nearest, bool any_wil
     walk.node = 1;
     walk.waiting = 0;
     while (walk.node != 0) {
-        if (walk.node < FRAME.tree_leaves) walk = walk_down(resources, walk, ready, nearest.depth);
-        if (walk.node < FRAME.tree_leaves) continue;
-        const int leaf = walk.node - FRAME.tree_leaves;
-        const int end = first_slot(resources, leaf + 1);
-        for (int slot = first_slot(resources, leaf); slot < end; ++slot) {
-            SphereHit met = meet_sphere(ray, vector_in(resources, STORE_TREE, shape_place(resources, slot)));
-            if (met.depth > 0.0f && met.depth <= nearest.depth) {
-                met.index = word_in(resources, STORE_TREE, slot);
-                if (met.depth < nearest.depth || met.index < nearest.index) nearest = met;
-            }
+        for (int turn = 0; turn < STEPS_BETWEEN_LEAVES && walk.node != 0 && walk.node < FRAME.tree_leaves; ++turn) {
+            walk = walk_down(resources, walk, ready, nearest.depth);
         }
-        if (any_will_do && nearest.index >= 0) break;
-        walk = walk_on(walk);
+        if (walk.node >= FRAME.tree_leaves) {
+            nearest = nearest_in_leaf(resources, ray, nearest, walk.node - FRAME.tree_leaves);
+            if (any_will_do && nearest.index >= 0) walk.waiting = 0;
+            walk = walk_on(walk);
+        }
     }
     return nearest;
 }

@@ -7,18 +7,33 @@ FN bool reads_constant_spheres(RESOURCES) {
     return has_them && FRAME.spheres_in_constant != 0;
 }
 
-/// The plain loop.
-FN SphereHit nearest_of_all(RESOURCES, Ray ray, SphereHit nearest) {
-    if (reads_constant_spheres(resources)) {
-        for (int i = 0; i < FRAME.sphere_count; ++i) {
-            nearest = nearer_sphere(nearest, ray, constant_sphere(resources, i), i);
-        }
-    } else {
-        for (int i = 0; i < FRAME.sphere_count; ++i) {
-            nearest = nearer_sphere(nearest, ray, global_sphere(resources, i), i);
+FN vec2 approach_of(RESOURCES, Ray ray, bool in_constant, int index) {
+    return closest_approach(ray, in_constant ? constant_sphere(resources, index) : global_sphere(resources, index));
+}
+
+FN SphereHit loop_over_spheres(RESOURCES, Ray ray, SphereHit nearest, bool in_constant) {
+    // Most spheres are missed, so four share a branch. The programs for volumes keep to the short form.
+    const int in_fours = STAGES_SPHERES(PROGRAM) || PROGRAM == PROGRAM_LIGHT_SPHERES ? FRAME.sphere_count & ~3 : 0;
+    for (int i = 0; i < in_fours; i += 4) {
+        const vec2 first = approach_of(resources, ray, in_constant, i);
+        const vec2 second = approach_of(resources, ray, in_constant, i + 1);
+        const vec2 third = approach_of(resources, ray, in_constant, i + 2);
+        const vec2 fourth = approach_of(resources, ray, in_constant, i + 3);
+        if (max(max(first.y, second.y), max(third.y, fourth.y)) > 0.0f) {
+            nearest = nearer_in_turn(nearer_in_turn(nearest, first, i), second, i + 1);
+            nearest = nearer_in_turn(nearer_in_turn(nearest, third, i + 2), fourth, i + 3);
         }
     }
+    for (int i = in_fours; i < FRAME.sphere_count; ++i) {
+        nearest = nearer_in_turn(nearest, approach_of(resources, ray, in_constant, i), i);
+    }
     return nearest;
+}
+
+/// The plain loop.
+FN SphereHit nearest_of_all(RESOURCES, Ray ray, SphereHit nearest) {
+    if (reads_constant_spheres(resources)) return loop_over_spheres(resources, ray, nearest, true);
+    return loop_over_spheres(resources, ray, nearest, false);
 }
 
 /// The first surface before `reach`, met from outside or from inside. Without one the depth is `reach`.
@@ -59,7 +74,7 @@ FN SphereSurface sphere_surface(RESOURCES, Ray ray, SphereHit hit) {
 
 /// A point just off the surface, on the side that `heading` leads to, from which a ray does not meet it again at once.
 FN vec3 clear_of_surface(SphereSurface surface, vec3 heading) {
-    const float gap = 2e-5f * surface.radius + 2e-7f * largest_of(abs(surface.centre));
+    const float gap = 3e-6f * surface.radius + 2e-7f * largest_of(abs(surface.centre));
     return surface.centre + surface.outward * (surface.radius + (dot(heading, surface.outward) > 0.0f ? gap : -gap));
 }
 

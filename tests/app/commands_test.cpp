@@ -270,6 +270,27 @@ TEST_F(Commands, BenchTimesFramesAndSavesTheFirst) {
     EXPECT_EQ(read_png(folder / "first.png"), render("builtin:phantom-32"));
 }
 
+TEST_F(Commands, BenchComparesTheMemoryModes) {
+    folder.write("many.json", R"({"version": 1, "spheres": [{"random": 5000}], "shadows": {"occlusion": true}})");
+    std::vector<std::string> arguments{"bench", "many.json", "--backend", "cpu",      "--size",
+                                       "24x16", "--frames",  "1",         "--memory", "all"};
+    EXPECT_THAT(succeed(arguments).out,
+                testing::AllOf(HasSubstr("auto (bvh)"), HasSubstr("####"), HasSubstr("do not fit")));
+    arguments.emplace_back("--json");
+    const json figures = json::parse(succeed(arguments).out);
+    EXPECT_EQ(figures.at("memory"), "bvh");
+    const json& modes = figures.at("memory_modes");
+    ASSERT_EQ(modes.size(), 5);
+    EXPECT_TRUE(modes[0].contains("error"));
+    EXPECT_EQ(modes[3].at("memory"), "bvh");
+    EXPECT_EQ(modes[3].at("same_pixels"), true);
+    for (const char* key : {"upload_ms", "build_ms", "kernel_ms", "read_back_ms"})
+        EXPECT_GT(modes[3].at(key), 0) << key;
+
+    expect_failure({"render", "many.json", "-o", "a.png", "--backend", "cpu", "--memory", "constant"}, 1, "do not fit");
+    expect_failure({"bench", "builtin:phantom-32", "--backend", "cpu", "--memory", "all"}, 1, "has no spheres");
+}
+
 TEST_F(Commands, DevicesListsEveryBackendAndMarksOne) {
     int chosen = 0;
     bool has_cpu = false;

@@ -58,8 +58,8 @@ std::string fine_duration(double milliseconds) {
 void draw_bar(const Chart& chart, const MemoryTiming& timing, double longest, bool chosen) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float width = shared_width(1);
-    const float name_width = em(3.9F);
-    const float figure_width = em(4.1F);
+    const float name_width = em(4.2F);
+    const float figure_width = em(4.3F);
     ImGui::Dummy({width, em(1)});
     draw_text(corner, name_width, memory_name(timing.memory), chosen ? colour::text : colour::muted);
     if (!timing.refusal.empty()) {
