@@ -5,9 +5,9 @@
 #include <numbers>
 #include <utility>
 
-#include "scene/atoms.h"
 #include "scene/blend.h"
 #include "scene/camera_path.h"
+#include "scene/time_steps.h"
 
 namespace raylume {
 namespace {
@@ -38,17 +38,6 @@ void keep_unanimated(const Scene& scene, Annotations& annotations, Parts Annotat
         if (std::ranges::none_of(keyframes, differs)) annotations.*part = scene.annotations.*part;
     };
     (keep(parts), ...);
-}
-
-/// Calls `visit` with the frame of each volume and group of atoms, and the number of frames that it has.
-template <typename AnyScene, typename Visit>
-void for_each_frame_number(AnyScene& scene, Visit visit) {
-    for (auto& layer : scene.volumes) {
-        if (layer.visible) visit(layer.frame, layer.voxels->info().frames);
-    }
-    for (auto& group : scene.spheres) {
-        if (auto* atoms = std::get_if<Atoms>(&group)) visit(atoms->frame, atoms->source->info().frames);
-    }
 }
 
 /// About the camera's up, or the picture's if the camera looks nearly along that.
@@ -97,9 +86,7 @@ std::int64_t frame_count(const Scene& scene, Motion motion, double turn_seconds)
         const double seconds = keyframes.empty() ? 0 : keyframes.back().seconds - keyframes.front().seconds;
         return static_cast<std::int64_t>(std::ceil(seconds * rate - 1e-6)) + 1;
     }
-    std::int64_t most = 1;
-    for_each_frame_number(scene, [&](std::int64_t /*frame*/, std::int64_t frames) { most = std::max(most, frames); });
-    return most;
+    return time_step_count(scene);
 }
 
 Scene Movie::frame(std::int64_t index) const {
@@ -115,8 +102,7 @@ Scene Movie::frame(std::int64_t index) const {
         moment.slices.shown.reset();
         moment.camera = turned(scene.camera, static_cast<double>(index) / static_cast<double>(frame_count()));
     } else if (motion == Motion::time_steps) {
-        for_each_frame_number(moment,
-                              [&](std::int64_t& frame, std::int64_t frames) { frame = std::min(index, frames - 1); });
+        set_time_step(moment, index);
     }
     return moment;
 }

@@ -42,6 +42,18 @@ TEST_P(EveryBackend, TilesMakeTheWholePicture) {
     }
 }
 
+TEST_P(EveryBackend, PathTracedTilesShowNoSeams) {
+    Scene scene = slab_scene();
+    scene.mode = Mode::path;
+    scene.path.samples = 2;
+    scene.camera.height = 3;
+    for (const bool denoise : {false, true}) {
+        scene.path.denoise = denoise;
+        const Image tiled = finished(renderer(), scene, {.width = 300, .height = 24, .tile_side = 60});
+        EXPECT_TRUE(alike(tiled, renderer().render(scene, 300, 24, {.samples = 2}), 2, 8)) << denoise;
+    }
+}
+
 TEST_P(EveryBackend, AlphaIsWhatThePixelCovers) {
     const Image image = draw(slab_scene(), {.transparent = true});
     EXPECT_EQ(rgba_at(image, 0, 0), glm::dvec4(0));
