@@ -219,8 +219,10 @@ void run_shortcuts(const std::vector<Menu>& menus) {
     const ImGuiIO& io = ImGui::GetIO();
     if (io.KeyAlt || io.KeySuper || (io.WantTextInput && !io.KeyCtrl)) return;
     const auto pressed = [&](const Shortcut& keys) {
+        // After a slow frame, ImGui takes a key whose release is still in the queue for one that is held.
+        const bool repeats = keys.repeats && glfwGetKey(glfwGetCurrentContext(), keys.key) == GLFW_PRESS;
         return keys.key != 0 && keys.control == io.KeyCtrl && keys.shift == io.KeyShift &&
-               key_pressed(keys.key, keys.repeats);
+               key_pressed(keys.key, repeats);
     };
     for (const Menu& menu : menus) {
         for (const Action& action : menu.actions) {

@@ -146,6 +146,17 @@ TEST_F(Keeping, ADraftIsOfferedToOneViewerOnceItsOwnHasGone) {
     EXPECT_TRUE(fs::is_empty(folder / "recovery"));
 }
 
+TEST_F(Keeping, ADraftOfASceneThatWasNeverSavedKeepsItsTitleAndHasNoFile) {
+    {
+        Recovery crashing(folder.path());
+        crashing.write({}, "earlier.json", "/earlier.json");
+        crashing.write({}, "scan.nii", {});
+    }
+    const AbandonedWork work = Recovery(folder.path()).claim_abandoned().value();
+    EXPECT_EQ(work.title, "scan.nii");
+    EXPECT_EQ(work.file, "");
+}
+
 TEST_F(Keeping, AllKindsOfDataAreMissedAndFoundByOneAnswer) {
     const fs::path scene = folder.write("scene.json", R"({"version": 1,
         "volumes": [{"path": "old/a/scan.nrrd"}, {"path": "old/b/scan.nrrd"}, {"path": "old/a/scan.nrrd"},

@@ -93,6 +93,7 @@ TEST_F(LayerLooks, OpacityByGradientIsDraggedAndTyped) {
     viewer.await_sleep();
     viewer.click("Opacity by gradient");
     viewer.enter("Gradient magnitude", "50");
+    viewer.await_sleep();
     viewer.drag(1, 0, 33, "Selected gradient point");
     const Scene scene = viewer.saved_scene();
     const std::vector<GradientPoint>& points = scene.volumes.at(0).transfer.gradient;

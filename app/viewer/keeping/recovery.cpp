@@ -28,14 +28,19 @@ void remove_folder(std::unique_ptr<FolderLock>& lock) {
 }
 
 AbandonedWork work_in(const fs::path& folder) {
+    AbandonedWork work{.draft = folder / draft_name};
     try {
         std::vector<std::string> ignored_warnings;
         const JsonFile label(folder / label_name, ignored_warnings);
-        return {folder / draft_name, label.root().at("title").text(), label.root().at("file").text()};
+        read_optional(label.root(), "title", work.title, &JsonField::text);
+        read_optional(label.root(), "file", work.file, &JsonField::text);
     } catch (const FileError&) {
-        return {folder / draft_name, {}, {}};
+        return {.draft = work.draft};
     }
+    return work;
 }
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 }  // namespace
 
@@ -52,7 +57,7 @@ void Recovery::write(const Scene& scene, const std::string& title, const fs::pat
     // The label of one scene must never stand beside the draft of another, which would then be saved over its file.
     const fs::path label_path = own_->folder() / label_name;
     OutputFile label(label_path);
-    label.write(json_text({{"title", title}, {"file", file.string()}}));
+    label.write(json_text({{"title", text_or_null(title)}, {"file", text_or_null(file.string())}}));
     if (work_in(own_->folder()).file != file) fs::remove(label_path);
     save_scene(scene, own_->folder() / draft_name);
     label.commit();

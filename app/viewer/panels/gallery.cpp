@@ -66,7 +66,9 @@ bool Gallery::tile(std::size_t index, std::string_view name, std::string_view ti
     draw_text({low.x + std::max(0.0F, side - text_width(name)) / 2, high.y + margin / 2}, side, name, colour::text);
 
     const auto picture = pictures_.find(index);
+    const ImVec2 middle{low.x + (side - em(1)) / 2, low.y + (side - em(1)) / 2};
     if (picture == pictures_.end()) {
+        if (layer_) draw_text(middle, em(2), "…", colour::muted);
         if (!job_.running() && ImGui::IsItemVisible()) {
             start_drawing(index, restyle, static_cast<int>(side * ImGui::GetIO().DisplayFramebufferScale.x));
         }
@@ -74,7 +76,7 @@ bool Gallery::tile(std::size_t index, std::string_view name, std::string_view ti
         list.AddImageRounded(texture_id(picture->second.texture), low, high, {0, 0}, {1, 1}, IM_COL32_WHITE, margin);
         name_control(fmt::format("Picture of {}", name));
     } else {
-        draw_text({low.x + (side - em(1)) / 2, low.y + (side - em(1)) / 2}, em(2), icon::warning, colour::warning);
+        draw_text(middle, em(2), icon::warning, colour::warning);
         tip = picture->second.problem;
     }
     tooltip(tip);

@@ -51,12 +51,9 @@ void draw_surface_section(Layer& layer, const Scene& scene, const std::function<
     const bool has_atoms = layer.near_atoms || std::ranges::any_of(scene.spheres, [](const SphereGroup& group) {
                                return std::holds_alternative<Atoms>(group);
                            });
-    if ((has_labels && !has_atoms) || !section("Surface", false, layer.cubic || layer.shell || layer.near_atoms))
-        return;
-    if (!has_labels) {
-        toggle("Smooth", layer.cubic, "Filters tricubically, which hides the voxels of a coarse scan. It is slower.");
-        if (scene.mode == Mode::dvr || scene.mode == Mode::path) draw_shell(layer, draw_level);
-    }
+    if (!section("Surface", false, layer.cubic || layer.shell || layer.near_atoms)) return;
+    toggle("Smooth", layer.cubic, "Filters tricubically, which hides the voxels of a coarse scan. It is slower.");
+    if (!has_labels && (scene.mode == Mode::dvr || scene.mode == Mode::path)) draw_shell(layer, draw_level);
     if (has_atoms) draw_near_atoms(layer);
 }
 
