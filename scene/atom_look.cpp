@@ -14,7 +14,6 @@ namespace raylume {
 namespace {
 
 constexpr glm::vec3 no_value_colour(0.5F);
-constexpr glm::vec3 selection_colour(0.35F, 0.95F, 0.3F);
 constexpr glm::dvec3 outline_colour(0.62, 0.66, 0.72);
 
 std::optional<std::int64_t> whole_number(std::string_view word) {
@@ -176,16 +175,29 @@ void colour_atoms(ShownAtoms& shown, const Atoms& look, const AtomFrame& first) 
     }
 }
 
+/// Green, unless a colour map in use comes nearer to that than to pink.
+glm::vec3 selection_colour(const ShownAtoms& shown, const Atoms& look) {
+    constexpr glm::dvec3 green(0.35, 0.95, 0.3);
+    constexpr glm::dvec3 pink(1, 0.3, 0.8);
+    const auto nearest = [&](const glm::dvec3& colour) {
+        double least = 2;
+        for (const glm::dvec3& stop : look.colour_map) least = std::min(least, glm::distance(stop, colour));
+        return least;
+    };
+    return shown.range && nearest(green) < nearest(pink) ? pink : green;
+}
+
 /// As in the figures of papers, a selection shows in its carbons, and its other elements can still be told apart.
 void mark_selection(ShownAtoms& shown, const Atoms& look) {
     const WordColumn& elements = shown.frame->elements;
     const auto carbon = [&](std::uint32_t atom) { return elements.at(atom) == "C"; };
     const bool by_carbons = same_letters(look.colour_by, "element") && std::ranges::any_of(shown.selected, carbon);
+    const glm::vec3 mark = selection_colour(shown, look);
     std::size_t place = 0;
     for (const std::uint32_t atom : shown.selected) {
         while (shown.atoms[place] != atom) ++place;
         const float share = !by_carbons ? 0.7F : carbon(atom) ? 0.95F : 0.12F;
-        shown.colours[place] = glm::mix(shown.colours[place], selection_colour, share);
+        shown.colours[place] = glm::mix(shown.colours[place], mark, share);
     }
 }
 
