@@ -9,9 +9,15 @@
 namespace raylume::cpu {
 namespace {
 
+/// A slice's pixel is a few fetches, so calls would be most of its time.
+[[gnu::flatten]] glm::vec4 slice_pixel(rays::Resources& resources, int x, int y) {
+    return rays::Code<PROGRAM_SLICE, true>::pixel_colour(resources, x, y);
+}
+
 template <int... programs>
 auto pixel_function(int program, std::integer_sequence<int, programs...> /*all*/) {
-    return std::array{rays::Code<programs, true>::pixel_colour...}.at(program);
+    return std::array{programs == PROGRAM_SLICE ? slice_pixel : rays::Code<programs, true>::pixel_colour...}.at(
+        program);
 }
 
 template <int... passes>
@@ -141,7 +147,7 @@ void TileDrawer::draw_packet(const PixelBox& block) {
     }
 }
 
-void TileDrawer::store(int x, int y, glm::vec4 colour, int fetches) {
+[[gnu::flatten]] void TileDrawer::store(int x, int y, glm::vec4 colour, int fetches) {
     const std::size_t pixel = static_cast<std::size_t>(y) * frame_.width + x;
     if (frame_.keep_samples != 0) colour = means_[pixel] = glm::mix(means_[pixel], colour, frame_.sample_weight);
     const glm::vec<4, std::uint8_t> levels(Shared::pixel_levels(resources_, colour));

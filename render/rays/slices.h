@@ -26,9 +26,9 @@ FN LabelVote vote_at(RESOURCES, int layer, vec3 position) {
         vote.leader = nearest_value(resources, layer, position);
         return vote;
     }
-    const vec3 corner = floor(position - 0.5f);
-    const vec3 low = clamp(corner, vec3(0.0f, 0.0f, 0.0f), xyz(LAYER.size) - 1.0f);
-    const vec3 high = clamp(corner + 1.0f, vec3(0.0f, 0.0f, 0.0f), xyz(LAYER.size) - 1.0f);
+    // A slice through the voxels' centres does not ask the next slice, whatever rounding says.
+    const vec3 low = clamp(position - 0.499f, vec3(0.0f, 0.0f, 0.0f), xyz(LAYER.size) - 1.0f);
+    const vec3 high = clamp(position + 0.499f, vec3(0.0f, 0.0f, 0.0f), xyz(LAYER.size) - 1.0f);
     float values[8];
     bool even = true;
     for (int i = 0; i < 8; ++i) {
@@ -40,19 +40,25 @@ FN LabelVote vote_at(RESOURCES, int layer, vec3 position) {
     if (even) return vote;
 
     float weights[8];
-    for (int i = 0; i < 8; ++i) weights[i] = corner_around(position, i).w;
+    const vec3 past = position - 0.5f - floor(position - 0.5f);
+    for (int i = 0; i < 8; ++i) {
+        weights[i] = ((i & 1) != 0 ? past.x : 1.0f - past.x) * ((i & 2) != 0 ? past.y : 1.0f - past.y) *
+                     ((i & 4) != 0 ? past.z : 1.0f - past.z);
+    }
     float most = 0.0f;
     float second = 0.0f;
     for (int i = 0; i < 8; ++i) {
+        if (i > 0 && values[i] == vote.leader) continue;
         float weight = 0.0f;
         for (int j = 0; j < 8; ++j) weight += values[j] == values[i] ? weights[j] : 0.0f;
         if (weight > most) {
             second = most;
             most = weight;
             vote.leader = values[i];
-        } else if (values[i] != vote.leader) {
+        } else {
             second = max(second, weight);
         }
+        if (most + second > 0.9999f) break;
     }
     vote.lead = most - second;
     return vote;
@@ -75,7 +81,10 @@ FN vec4 paint_labels(RESOURCES, int layer, Spot spot, vec3 position) {
     float neighbour = own.leader;
     float closeness_across = 0.0f;  // One over the distance.
     float closeness_up = 0.0f;
-    for (int side = 0; side < 4; ++side) {
+    // Magnified, the sides lie among the voxels that have just agreed.
+    const bool settled = own.lead == 1.0f && (LAYER.slice_flags & SLICE_SMOOTH) != 0 &&
+                         max(largest_of(abs(right)), largest_of(abs(up))) < 0.499f;
+    for (int side = settled ? 4 : 0; side < 4; ++side) {
         const vec3 aside = position + (side < 2 ? right : up) * ((side & 1) != 0 ? 1.0f : -1.0f);
         if (own.lead == 1.0f && nearest_value(resources, layer, aside) == own.leader) continue;
         const LabelVote other = vote_at(resources, layer, aside);
