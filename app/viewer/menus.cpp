@@ -170,6 +170,8 @@ Menu help_menu(Session& session) {
                                     "Drag with the right or middle button, or with Shift, to pan.\n"
                                     "Turn the wheel to zoom towards the pointer.\n"
                                     "Double-click a point to turn about it.\n"
+                                    "In a slice, the wheel moves through the slices and Ctrl+wheel zooms.\n"
+                                    "There, drag to move the crosshair, or with the right button to set the window.\n"
                                     "Ctrl+click a slider to type its value.\n"
                                     "Drop files or a folder on the window to open them."});
     };

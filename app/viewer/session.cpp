@@ -212,6 +212,12 @@ void Session::finish_opening(const Opening& opening, LoadedScene loaded, std::op
         grown.source = std::move(next.source);
         return show(std::move(grown));
     }
+    // Whoever reads scans in slices goes on to the next one in slices.
+    if (std::ranges::none_of(opening.inputs, is_scene_input) && !next.scene.volumes.empty() &&
+        next.scene.slices == Slices()) {
+        next.scene.slices.shown = document.scene.slices.shown;
+        next.scene.slices.beside = document.scene.slices.beside;
+    }
     if (const std::optional<AbandonedWork>& work = opening.recovers) {
         next.title = work->title;
         next.file = work->file;

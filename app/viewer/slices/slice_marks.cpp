@@ -17,6 +17,9 @@ namespace raylume::viewer {
 namespace {
 
 constexpr ImU32 shadow = IM_COL32(0, 0, 0, 150);
+constexpr ImU32 backing = IM_COL32(0, 0, 0, 190);
+
+float line_height() { return std::round(em(1.1F)); }
 
 /// The world's axis that a plane lies across.
 int axis_of(SlicePlane plane) { return 2 - static_cast<int>(plane); }
@@ -70,16 +73,13 @@ void draw_in_3d(const Viewport& view, const glm::dvec3& point, const glm::dvec2&
     ImGui::GetWindowDrawList()->AddCircleFilled(on_screen(centre), em(0.11F), colour::text);
 }
 
-/// Returns where it begins.
-float write_leftwards(float right, float y, std::string_view words, ImU32 tint) {
+void write_leftwards(float right, float y, std::string_view words, ImU32 tint) {
     const float width = text_width(words);
-    const float rim = std::round(em(0.0625F));
     const float left = std::round(right - width);
-    for (const ImVec2 shift : {ImVec2(rim, rim), ImVec2(-rim, rim), ImVec2(rim, -rim), ImVec2(-rim, -rim)}) {
-        draw_text({left + shift.x, y + shift.y}, width + 1, words, shadow);
-    }
+    const float rim = std::round(em(0.25F));
+    ImGui::GetWindowDrawList()->AddRectFilled({left - rim, y}, {left + std::round(width) + rim, y + line_height()},
+                                              backing);
     draw_text({left, y}, width + 1, words, tint);
-    return left;
 }
 
 std::vector<std::string> details_of(const Scene& scene, SlicePlane plane, const Layer* windowed) {
@@ -133,16 +133,13 @@ void draw_slice_caption(const Scene& scene, const Viewport& view, const Layer* w
     const auto right = static_cast<float>(view.corner.x + view.size.x) - em(0.5F);
     float y = std::round(static_cast<float>(view.corner.y) + em(0.35F));
     const std::string number = fmt::format("{} / {}", stack.index_at(crosshair_of(scene)), stack.count - 1);
-    const float left = write_leftwards(right, y, number, colour::text);
+    const float left = right - text_width(number);
     // In a small view the colour alone tells the planes apart, and the middle of the edge is left to its letter.
     const bool roomy = left - text_width(title_of(plane)) > view.corner.x + view.size.x / 2 + em(1);
-    if (!roomy) {
-        write_leftwards(right, y, number, colour_of(plane));
-        return;
-    }
-    write_leftwards(left - em(0.5F), y, title_of(plane), colour_of(plane));
+    write_leftwards(right, y, roomy ? fmt::format("{}  {}", title_of(plane), number) : number, colour_of(plane));
+    if (!roomy) return;
     for (const std::string& line : details_of(scene, plane, windowed)) {
-        y += std::round(em(1.1F));
+        y += line_height();
         write_leftwards(right, y, line, colour::muted);
     }
 }

@@ -33,7 +33,10 @@ public:
             draw_grip(place, colour_of(SlicePlane::oblique), place == grip || (view.held && drag_ == Drag::swing));
             name_place(std::string(title_of(view.slice)) + " grip", on_screen(place).x, on_screen(place).y);
         }
-        draw_slice_caption(scene(), view, windowed_layer(scene(), session_.document.selected_layer()));
+        // The views share the window, so one of them is enough to name it.
+        const bool names_window = !scene().slices.beside || view.slice == session_.slicing.active;
+        draw_slice_caption(scene(), view,
+                           names_window ? windowed_layer(scene(), session_.document.selected_layer()) : nullptr);
         return view.held;
     }
 
