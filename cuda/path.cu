@@ -1,5 +1,5 @@
 // The programs of path mode.
-#include <cstdlib>
+#include <algorithm>
 
 #include "cuda/cast_kernel.cuh"
 
@@ -19,6 +19,12 @@ namespace raylume::cuda {
 namespace {
 
 constexpr unsigned whole_warp = 0xffffffffU;
+
+/// A warp flies on while more than one in this many of its threads do.
+constexpr int threads_for_each_flier = 4;
+
+/// Six blocks leave each thread 80 registers, which hold a path and its flight.
+__host__ __device__ constexpr int path_blocks(int program) { return program == PROGRAM_PATH ? 6 : 5; }
 
 template <int program>
 __global__ void __launch_bounds__(block_threads)
@@ -45,10 +51,10 @@ __device__ bool take_pixel(const rays::Frame& frame, unsigned* taken, int& x, in
 
 /// trace_pixel of render/rays/path/path.h, turned inside out. Rays differ widely in length, so a warp stops flying when
 /// enough of its threads have arrived; those get their next ray, or sample, or pixel, and all fly on together.
-template <int program, int blocks>
-__global__ void __launch_bounds__(block_threads, blocks)
+template <int program>
+__global__ void __launch_bounds__(block_threads, path_blocks(program))
     path_kernel(const __grid_constant__ rays::Frame frame, const __grid_constant__ Bindings bindings,
-                unsigned long long* fetches, int fewest_flying) {
+                unsigned long long* fetches) {
     using Code = rays::PathCode<program>;
     rays::Resources resources{frame, bindings};
     auto* const taken = reinterpret_cast<unsigned*>(bindings.stores[STORE_LIGHTS]);
@@ -80,16 +86,14 @@ __global__ void __launch_bounds__(block_threads, blocks)
         }
         const int workers = __popc(__ballot_sync(whole_warp, working));
         if (workers == 0) break;
-        while (32 * __popc(__ballot_sync(whole_warp, Code::is_flying(flight))) > fewest_flying * workers) {
+        while (threads_for_each_flier * __popc(__ballot_sync(whole_warp, Code::is_flying(flight))) > workers) {
             if (Code::is_flying(flight)) flight = Code::fly_on(resources, layer, flight);
         }
     }
     if (fetches != nullptr) atomicAdd(fetches, static_cast<unsigned long long>(resources.fetches));
 }
 
-int tuning(const char* name, int usual) { return std::getenv(name) ? std::atoi(std::getenv(name)) : usual; }
-
-template <int program, int blocks>
+template <int program>
 void launch_paths(const rays::Frame& frame, const Bindings& bindings, const Target& target, cudaStream_t stream) {
     int device = 0;
     int multiprocessors = 0;
@@ -97,8 +101,8 @@ void launch_paths(const rays::Frame& frame, const Bindings& bindings, const Targ
     check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device), "asking for its size");
     const int needed = (frame.width * (frame.end_row - frame.first_row) + block_threads - 1) / block_threads;
     check(cudaMemsetAsync(bindings.stores[STORE_LIGHTS], 0, sizeof(unsigned), stream), "sharing out the pixels");
-    path_kernel<program, blocks><<<std::min(needed, multiprocessors * blocks), block_threads, 0, stream>>>(
-        frame, bindings, target.fetches, tuning("FLY", 16));
+    path_kernel<program><<<std::min(needed, multiprocessors * path_blocks(program)), block_threads, 0, stream>>>(
+        frame, bindings, target.fetches);
 }
 
 template <int program>
@@ -114,11 +118,10 @@ bool launch_path_pass(const rays::Frame& frame, const Bindings& bindings, int pr
                       cudaStream_t stream) {
     switch (program) {
         case PROGRAM_PATH:
-            if (tuning("BLOCKS", 6) == 6) launch_paths<PROGRAM_PATH, 6>(frame, bindings, target, stream);
-            if (tuning("BLOCKS", 6) == 8) launch_paths<PROGRAM_PATH, 8>(frame, bindings, target, stream);
+            launch_paths<PROGRAM_PATH>(frame, bindings, target, stream);
             break;
         case PROGRAM_PATH_GENERAL:
-            launch_paths<PROGRAM_PATH_GENERAL, 5>(frame, bindings, target, stream);
+            launch_paths<PROGRAM_PATH_GENERAL>(frame, bindings, target, stream);
             break;
         case PROGRAM_MAJORANT_RANGES:
             launch_grid<PROGRAM_MAJORANT_RANGES>(frame, bindings, stream);

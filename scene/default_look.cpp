@@ -191,6 +191,8 @@ Layer with_look(Layer layer, const ValueSample& sample, Mode mode, Progress& pro
     } else {
         choose_volume_look(layer, sample, progress);
     }
+    // An albedo of 1 absorbs nothing, so hollows would glow.
+    if (mode == Mode::path) layer.brightness = 0.9;
     layer.iso = default_iso(layer.transfer);
     if (layer.kind == VolumeKind::scalar) hide_missing_data(layer.transfer.points, sample);
     return layer;

@@ -21,8 +21,8 @@ Light softbox(const glm::dvec3& direction, double size, const glm::dvec3& colour
 }
 
 LinearImage paint_sky() {
-    constexpr glm::dvec3 zenith(0.2, 0.33, 0.62);
-    constexpr glm::dvec3 horizon(0.56, 0.62, 0.7);
+    constexpr glm::dvec3 zenith(0.16, 0.28, 0.58);
+    constexpr glm::dvec3 horizon(0.44, 0.56, 0.76);
     constexpr glm::dvec3 ground(0.3, 0.28, 0.25);
     LinearImage sky{1, 256};
     for (int row = 0; row < sky.height; ++row) {
@@ -43,11 +43,11 @@ std::shared_ptr<const LinearImage> builtin_sky() {
 PathSettings with_studio(PathSettings settings, std::string_view name) {
     if (name == "soft") {
         settings.environment = {.colour = {0.012, 0.014, 0.019}};
-        settings.lights = {softbox({-0.6, 0.7, 0.55}, 40, warm, 1.7), softbox({0.75, -0.1, 0.65}, 80, cool, 0.35),
-                           softbox({0.6, 0.45, -0.65}, 35, cool, 1.3)};
+        settings.lights = {softbox({-0.66, 0.64, 0.48}, 30, warm, 2.2), softbox({0.7, -0.15, 0.7}, 80, cool, 0.3),
+                           softbox({0.65, 0.4, -0.65}, 30, cool, 1.6)};
     } else if (name == "dramatic") {
         settings.environment = {.colour = {0.002, 0.002, 0.003}};
-        settings.lights = {softbox({-0.8, 0.55, 0.3}, 14, warm, 2.6), softbox({0.2, -0.3, 1}, 80, cool, 0.08),
+        settings.lights = {softbox({-0.8, 0.55, 0.3}, 14, warm, 2.6), softbox({0.2, -0.3, 1}, 80, cool, 0.12),
                            softbox({0.8, 0.2, -0.6}, 20, {0.45, 0.68, 1}, 2.4)};
     } else if (name == "daylight") {
         settings.environment = {.path = builtin_sky_name, .image = builtin_sky()};
@@ -55,10 +55,10 @@ PathSettings with_studio(PathSettings settings, std::string_view name) {
                             .direction = {-0.5, 0.7, 0.5},
                             .size = 3,
                             .colour = warm,
-                            .strength = 1.4}};
+                            .strength = 1.9}};
     } else if (name == "lightbox") {
         settings.environment = {.colour = glm::dvec3(0.7)};
-        settings.lights = {softbox({-0.35, 0.85, 0.45}, 55, white, 0.9)};
+        settings.lights = {softbox({-0.5, 0.8, 0.4}, 40, white, 1.3)};
     } else {
         throw Error(fmt::format("there is no studio '{}', only {}", name, fmt::join(studio_names, ", ")));
     }

@@ -27,7 +27,7 @@ constexpr double most_densest_volume = 1 << 18;
 constexpr std::array reaches{1, 2, 3, 5, 8, 14, 28};
 
 /// What a proposal costs, against a step from one box to the next.
-const double strides_in_a_proposal = std::getenv("PROPOSAL") ? std::atof(std::getenv("PROPOSAL")) : 2;
+constexpr double strides_in_a_proposal = 4;
 
 /// Its columns are the rows of the matrix from scene space to voxel space.
 glm::dmat3 to_voxels(const rays::LayerFrame& layer) {

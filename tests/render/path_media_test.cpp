@@ -25,13 +25,12 @@ Scene lit_hills() {
 TEST_P(EveryBackend, PathWhiteMediumVanishesInAWhiteEnvironment) {
     Scene scene = hill_scene(Mode::path);
     scene.background.reset();
-    scene.path.denoise = false;
     for (TransferPoint& point : scene.volumes[0].transfer.points) point.colour = white;
     scene.volumes[0].medium = {.anisotropy = 0.6, .gloss = 5};
     for (const double density : {0.1, 3.0, 1e6}) {
         for (const bool surfaces : {false, true}) {
             scene.volumes[0].density = density;
-            scene.path.surfaces = surfaces;
+            scene.path.surfaces = scene.path.denoise = surfaces;
             const LinearImage picture = traced(renderer(), scene, 2);
             for (const float part : picture.rgba) ASSERT_NEAR(part, 1, 1e-3) << density << " " << surfaces;
         }
