@@ -128,7 +128,8 @@ TEST_F(KeepingWork, RecentFilesAndTheWindowsSizeAreRemembered) {
     EXPECT_THAT(settings().recent_files, ElementsAre(file));
     EXPECT_EQ(settings().window_size, (std::array{640, 500}));
 
-    DrivenViewer viewer = start({"block.json"});
+    // Wide enough for the list to open beside its menu, and not under the pointer.
+    DrivenViewer viewer = start({"block.json", "--size", "900x400"});
     viewer.await_picture(load(block));
     viewer.click("File");
     viewer.click("File > Open recent");

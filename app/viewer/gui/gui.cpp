@@ -91,7 +91,8 @@ void redraw_until_settled() { state.frames_to_settle = 2; }
 
 void name_control(std::string_view name) {
     // A window that has just appeared is still being measured, in the wrong place.
-    if (!state.logs_controls || !ImGui::IsItemVisible() || ImGui::GetCurrentWindowRead()->RootWindow->Hidden) return;
+    const ImGuiWindow& window = *ImGui::GetCurrentWindowRead();
+    if (!state.logs_controls || !ImGui::IsItemVisible() || window.Hidden || window.RootWindow->Hidden) return;
     const ImVec2 corner = ImGui::GetItemRectMin();
     const ImVec2 size = ImGui::GetItemRectSize();
     state.controls.emplace(name, fmt::format("{:.0f} {:.0f} {:.0f} {:.0f}", corner.x, corner.y, size.x, size.y));
