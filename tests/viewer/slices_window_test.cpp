@@ -160,7 +160,8 @@ TEST_F(Slicing, RulersAreDrawnDraggedAndDeleted) {
     viewer.await_log("first picture");
     viewer.press("7");
     viewer.press("F3");
-    viewer.click("Measure");
+    viewer.press("d");
+    viewer.await_control("Window");  // The rows below it stay put from here on.
     const Rectangle picture = viewer.await_control("Picture");
     const double pixel = 1.06 * side * spacing / picture.width;
     viewer.drag(1, 60, 80);
