@@ -46,7 +46,7 @@ class Bench:
             milliseconds, error = self.measure(samples, frames=1)
             decibels = 10 * math.log10(255**2 / max(error, 1e-9))
             if decibels >= WANTED_DB:
-                return f"{milliseconds:.0f} ms ({samples} samples, {decibels:.1f} dB)"
+                return f"{milliseconds:.1f} ms ({samples} spp, {decibels:.1f} dB)"
         return f"not in {SAMPLE_COUNTS[-1]} samples"
 
     def gain_of_local_majorants(self) -> float:
