@@ -44,7 +44,7 @@ void SphereFilm::prepare(const Scene& scene, const SceneSpace& space, Launch& la
     const Shadows& shadows = scene.shadows;
     constexpr double widest_light = 170;
     const double spread = std::tan(glm::radians(std::clamp(shadows.softness, 0.0, widest_light)) / 2);
-    frame.film_margin = SPHERE_PATTERN / 2;
+    frame.film_margin = SPHERE_PATTERN - 1;
     frame.sphere_shadows = shadows.cast ? 1 : 0;
     frame.sphere_light = glm::dvec4(light_direction(scene), spread);
     if (shadows.occlusion) {

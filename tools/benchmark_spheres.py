@@ -41,7 +41,8 @@ class Bench:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "scene.json"
             path.write_text(json.dumps(scene))
-            command = [*self.command, scene if isinstance(scene, str) else str(path), "--size", size, "--memory", memory]
+            name = scene if isinstance(scene, str) else str(path)
+            command = [*self.command, name, "--size", size, "--memory", memory]
             done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode != 0:
             sys.exit(done.stderr.strip())

@@ -99,12 +99,14 @@ void Session::note_what_is_drawn() {
 
 void Session::request_frame(bool visible) {
     const bool awaits_first_scene = loading_.running() && !frame_ && !replaced_;
-    if (!visible || goal.width <= 0 || goal.height <= 0 || awaits_first_scene) {
+    // Only the device can say whether the memory that was asked for holds the spheres.
+    const bool awaits_device = draw.memory != SphereMemory::automatic && !device_;
+    if (!visible || goal.width <= 0 || goal.height <= 0 || awaits_first_scene || awaits_device) {
         if (std::exchange(requested_, nullptr)) views_.withdraw(*drawing_);
         return;
     }
     aspect_ = static_cast<double>(goal.width) / goal.height;
-    if (draw.memory != SphereMemory::automatic && device_) {
+    if (draw.memory != SphereMemory::automatic) {
         const Scene& scene = document.scene;
         if (const auto reason = memory_refusal(draw.memory, sphere_count(scene), device_->constant_sphere_limit,
                                                spheres_are_lit(scene))) {

@@ -143,7 +143,7 @@ Variant OpenClDevice::variant_for(const Launch& launch) const {
     }
     variant.layer_slots = static_cast<int>(std::bit_ceil(launch.volumes.size()));
     // As an argument the frame travels with the launch, and needs no transfer of its own.
-    const bool clips = launch.frame.clip_count > 0 && (variant.has_volumes || launch.program == PROGRAM_FIT_TREE);
+    const bool clips = (launch.frame.clip_count > 0 && variant.has_volumes) || launch.program == PROGRAM_FIT_TREE;
     variant.frame_by_value = variant.layer_slots == 1 && !clips &&
                              frame_bytes(launch.frame, 1).size() + other_argument_bytes <= largest_arguments_;
     return variant;

@@ -74,15 +74,23 @@ FN vec2 mean_of_marks(RESOURCES, int x, int y, vec4 mark, float radius) {
     const float pixel = FRAME.origin_spread + FRAME.direction_spread * mark.x;
     const float borrowed = clamp(1.25f - 0.25f * radius / pixel, 0.0f, 1.0f);
     const float close_by = 4.0f * max(radius, pixel);
-    vec3 sum = vec3(0.0f, 0.0f, 0.0f);
-    for (int down = -FRAME.film_margin; down <= FRAME.film_margin; ++down) {
-        for (int right = -FRAME.film_margin; right <= FRAME.film_margin; ++right) {
+    // On a large sphere the squares would show in the sky's share. There it is the mean of all that hold the pixel.
+    const bool large = radius > 20.0f * pixel;
+    const int reach = large ? SPHERE_PATTERN - 1 : SPHERE_PATTERN / 2;
+    vec2 sky = vec2(0.0f, 0.0f);
+    vec2 light = vec2(0.0f, 0.0f);
+    for (int down = -reach; down <= reach; ++down) {
+        for (int right = -reach; right <= reach; ++right) {
             const vec4 other = vector_in(resources, STORE_FILM, mark_place(resources, x + right, y + down));
             const float weight = other.y == mark.y ? 1.0f : (abs(other.x - mark.x) < close_by ? borrowed : 0.0f);
-            sum += vec3(other.z, other.w, 1.0f) * weight;
+            const int across = max(right, -right);
+            const int along = max(down, -down);
+            const int squares = large ? (SPHERE_PATTERN - across) * (SPHERE_PATTERN - along) : 1;
+            sky += vec2(other.z, 1.0f) * (weight * to_float(squares));
+            if (max(across, along) <= SPHERE_PATTERN / 2) light += vec2(other.w, 1.0f) * weight;
         }
     }
-    return vec2(sum.x / sum.z, FRAME.sphere_light.w > 0.0f ? sum.y / sum.z : mark.w);
+    return vec2(sky.x / sky.y, FRAME.sphere_light.w > 0.0f ? light.x / light.y : mark.w);
 }
 
 /// `seen` holds the shares of the sky and of the light. Colours are not linear, so no part is ever quite black.

@@ -138,8 +138,8 @@ TEST_P(EveryBackend, OfManyEqualSpheresTheFirstShows) {
 }
 
 TEST_P(EveryBackend, ACentreOnAClipPlaneIsKept) {
-    std::vector<Sphere> lattice;
-    for (int i = 0; i < 49; ++i) lattice.push_back({glm::ivec3(i % 7, 0, i / 7), 0.45, white});
+    std::vector<Sphere> lattice(49);
+    for (int i = 0; i < 49; ++i) lattice[i] = {glm::ivec3(i % 7, 0, i / 7), 0.45, white};
     Scene scene{.camera = {.position = {3, -20, 3}, .target = {3, 0, 3}, .height = 8},
                 .spheres = {lattice},
                 .clip = {{{1, 0, 4}, {1, 0, 1}}}};
