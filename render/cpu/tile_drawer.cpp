@@ -84,6 +84,8 @@ std::uint64_t TileDrawer::draw(const PixelBox& tile) {
             }
             if (packet_loop_ != nullptr) {
                 draw_packet(block);
+            } else if (program_ == PROGRAM_SPHERES && frame_.sphere_count == 0) {
+                draw_background(block);
             } else {
                 draw_pixels(block);
             }
@@ -117,6 +119,15 @@ void TileDrawer::draw_pixels(const PixelBox& block) {
             const glm::vec4 colour = pixel_colour(resources_, x, y);
             store(x, y, colour, resources_.fetches);
         }
+    }
+}
+
+/// For a block that shows nothing, and so has one colour.
+void TileDrawer::draw_background(const PixelBox& block) {
+    resources_.fetches = 0;
+    const glm::vec4 colour = rays::Code<PROGRAM_SPHERES, true>::pixel_colour(resources_, block.first.x, block.first.y);
+    for (int y = block.first.y; y < block.end.y; ++y) {
+        for (int x = block.first.x; x < block.end.x; ++x) store(x, y, colour, 0);
     }
 }
 

@@ -26,6 +26,7 @@ public:
 private:
     void run_pass(const PixelBox& block);
     void draw_pixels(const PixelBox& block);
+    void draw_background(const PixelBox& block);
     void draw_packet(const PixelBox& block);
     void store(int x, int y, glm::vec4 colour, int fetches);
 
