@@ -7,18 +7,32 @@
 #include "scene/studios.h"
 
 namespace raylume::viewer {
+namespace {
+
+/// An albedo of 1 absorbs nothing, so hollows would glow.
+constexpr double cinematic_brightness = 0.9;
+
+}  // namespace
 
 void switch_cinematic(Document& document) {
     Scene& scene = document.scene;
     if (scene.mode == Mode::path) {
         const PlainLook plain = std::exchange(document.plain_look, {});
         scene.mode = plain.mode;
-        for (Layer& layer : scene.volumes) layer.cubic = layer.cubic && !plain.trilinear;
+        for (Layer& layer : scene.volumes) {
+            if (plain.trilinear) layer.cubic = false;
+            if (plain.undimmed && layer.brightness == cinematic_brightness) layer.brightness = 1;
+        }
         return;
     }
-    document.plain_look = {scene.mode, std::ranges::none_of(scene.volumes, &Layer::cubic)};
+    const PlainLook plain{scene.mode, std::ranges::none_of(scene.volumes, &Layer::cubic),
+                          std::ranges::all_of(scene.volumes, [](const Layer& layer) { return layer.brightness == 1; })};
+    document.plain_look = plain;
     scene.mode = Mode::path;
-    for (Layer& layer : scene.volumes) layer.cubic = layer.cubic || document.plain_look.trilinear;
+    for (Layer& layer : scene.volumes) {
+        if (plain.trilinear) layer.cubic = true;
+        if (plain.undimmed) layer.brightness = cinematic_brightness;
+    }
     if (scene.path.lights.empty() && scene.path.environment == Environment()) {
         scene.path = with_studio(scene.path, studio_names.front());
     }

@@ -21,6 +21,7 @@ namespace raylume::viewer {
 struct PlainLook {
     Mode mode = Mode::dvr;
     bool trilinear = false;  ///< No layer was filtered tricubically.
+    bool undimmed = false;   ///< Every layer had a brightness of 1.
 };
 
 /// What is open.

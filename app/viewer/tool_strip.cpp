@@ -48,7 +48,8 @@ bool applies(const Session& session, MouseMode mode) {
             return std::ranges::any_of(scene.spheres,
                                        [](const SphereGroup& group) { return !std::holds_alternative<Atoms>(group); });
         case MouseMode::light:
-            return scene.mode == Mode::path ? !scene.path.lights.empty() : scene.shadows.cast;
+            return scene.mode == Mode::path ? !scene.path.lights.empty() || scene.path.environment.image
+                                            : scene.shadows.cast;
         case MouseMode::focus:
             return scene.mode == Mode::path;
     }

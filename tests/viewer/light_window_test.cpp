@@ -46,16 +46,17 @@ TEST_F(Lighting, OneKeyTurnsThePictureCinematicAndBack) {
     EXPECT_EQ(cinematic.mode, Mode::path);
     EXPECT_TRUE(cinematic.volumes[0].cubic);
     EXPECT_TRUE(studio_of(cinematic.path));
-    viewer.await_log("3 rays");
     viewer.await_sleep();
 
     // Exposure develops the same samples again.
     viewer.press("8");
     const Image before = viewer.picture();
+    const std::size_t logged = viewer.log().size();
     viewer.enter("Exposure", "2", true);
     viewer.await_sleep();
     EXPECT_GT(mean_difference(viewer.picture(), before), 1);
-    EXPECT_NE(viewer.await_log(" ray").find("3 rays"), std::string::npos);
+    EXPECT_NE(viewer.log().find(", 3 rays", logged), std::string::npos);
+    EXPECT_EQ(viewer.log().find(", 1 rays", logged), std::string::npos);
 
     viewer.press("i");
     viewer.await_picture(plain);
@@ -75,6 +76,7 @@ TEST_F(Lighting, ShadowsPinTheirLightAndADragMovesIt) {
     const Scene moved = viewer.saved_scene();
     EXPECT_GT(moved.shadows.direction->x, 0);
     EXPECT_EQ(moved.camera, pinned.camera);
+    viewer.click("Move the light");
     viewer.await_picture(moved);
     viewer.press("ctrl+z");
     EXPECT_EQ(viewer.saved_scene().shadows, pinned.shadows);
@@ -87,6 +89,7 @@ TEST_F(Lighting, LightsAreEditedAndAClickFocuses) {
     viewer.click("Picture");
     const std::size_t lights = viewer.saved_scene().path.lights.size();
     viewer.click("Add a light");
+    viewer.await_control("Light " + std::to_string(lights + 1));
     viewer.enter("Strength", "2.5", true);
     const PathSettings path = viewer.saved_scene().path;
     EXPECT_NEAR(path.focus.value_or(0), 59.8, 0.5);
@@ -103,6 +106,7 @@ TEST_F(Lighting, ABrokenEnvironmentLeavesTheLightingAsItWas) {
     const PathSettings before = viewer.saved_scene().path;
     viewer.press("8");
     viewer.click("Lights section");
+    viewer.await_gone("Add a light");
     viewer.click("Environment section");
     viewer.click("Environment image");
     viewer.await_control("Name");

@@ -107,7 +107,7 @@ private:
         const bool counts = frame && frame->request->traces_paths() && frame->pass.fills(frame->request->goal);
         const int done = counts ? frame->pass.rays() : 0;
         fact("Refined",
-             done >= wanted ? fmt::format("{} samples, done", done) : fmt::format("{} of {} samples", done, wanted));
+             done >= wanted ? fmt::format("Done: {} a pixel", done) : fmt::format("{} of {} samples", done, wanted));
         ImGui::ProgressBar(static_cast<float>(done) / static_cast<float>(wanted), {-1, em(0.25F)}, "");
     }
 
@@ -150,7 +150,9 @@ private:
         }
         ImGui::EndDisabled();
         ImGui::SameLine();
+        ImGui::BeginDisabled(lights.empty() && !scene.path.environment.image);
         tool_button("Move lights", MouseMode::light, "Then drag them in the picture (K).", shared_width(1));
+        ImGui::EndDisabled();
         if (!lights.empty()) draw_light(lights[std::min(selected, lights.size() - 1)], scene.camera);
     }
 

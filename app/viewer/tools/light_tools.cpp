@@ -79,7 +79,6 @@ private:
         if (scene.mode == Mode::path) {
             scene.path.lights[index] = light;
         } else {
-            scene.shadows.cast = true;
             scene.shadows.direction = light.direction;
         }
     }
@@ -96,7 +95,10 @@ private:
             const ImVec2 foot = on_screen(centre_ + glm::dvec2(0, radius_ * share));
             ImGui::GetWindowDrawList()->AddCircle(on_screen(centre_), static_cast<float>(radius_ * share), faint_line,
                                                   96);
-            draw_text({foot.x - text_width(words) / 2, foot.y - em(1.2F)}, em(5), words, colour::muted);
+            const float reach = text_width(words) / 2 + em(0.3F);
+            ImGui::GetWindowDrawList()->AddRectFilled({foot.x - reach, foot.y - em(0.6F)},
+                                                      {foot.x + reach, foot.y + em(0.6F)}, colour::raised, em(0.3F));
+            draw_text({foot.x - text_width(words) / 2, foot.y - em(0.5F)}, em(5), words, colour::muted);
         }
         ImDrawList& list = *ImGui::GetWindowDrawList();
         for (std::size_t i = 0; i < lights.size(); ++i) {
