@@ -28,7 +28,7 @@ struct Slices {
     std::optional<SlicePlane> shown;      ///< When set, the picture is this slice in place of the 3D view.
     bool beside = false;                  ///< The viewer shows the other views next to the picture.
     std::optional<glm::dvec3> crosshair;  ///< Every plane passes through it. The scene's centre unless set.
-    glm::dvec3 oblique_normal{0, -1, 1};
+    glm::dvec3 oblique_normal{0, -1, -1};
     double thickness = 0;  ///< In world units.
     SlabMode slab = SlabMode::mip;
     bool smooth = true;  ///< Else each voxel is a square.

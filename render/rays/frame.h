@@ -156,7 +156,7 @@ STRUCT(LayerFrame) {
     float segment_voxels;
     int filter_padding;
 
-    int majorant_row;  // In bytes of STORE_GRIDS: from one row of cells to the next, from one slice, and to the first.
+    int majorant_row;  // In words of STORE_GRIDS: from one row of cells to the next, from one slice, and to the first.
     int majorant_slice;
     int first_majorant;
     float top_majorant;  // In halvings of the light per scene unit.
