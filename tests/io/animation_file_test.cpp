@@ -76,7 +76,7 @@ TEST_F(AnimationFile, AnyKeyframesComeBackAsTheyWereSaved) {
         [&](Scene& scene) { scene.spheres = {RandomSpheres{}}; },
         [&](Scene& scene) { scene.spheres = {std::vector<Sphere>(2)}; },
         [&](Scene& scene) { scene.annotations.captions.push_back({"50% ##µ \"a\"\nb", {0.1, 0.9}, 2}); },
-        [&](Scene& scene) { scene.annotations.rulers = {{dvec3(1), dvec3(random() % 9)}}; },
+        [&](Scene& scene) { scene.annotations.rulers = {{dvec3(1), dvec3(static_cast<double>(random() % 9))}}; },
         [&](Scene& scene) { scene.annotations.scale_bar = !scene.annotations.scale_bar; }};
     for (int round = 0; round < 25; ++round) {
         Scene scene = start;

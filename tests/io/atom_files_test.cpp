@@ -45,8 +45,8 @@ protected:
 };
 
 std::vector<std::string> of_each(const WordColumn& column) {
-    std::vector<std::string> words;
-    for (std::size_t i = 0; i < column.of_atom.size(); ++i) words.push_back(column.at(i));
+    std::vector<std::string> words(column.of_atom.size());
+    for (std::size_t i = 0; i < words.size(); ++i) words[i] = column.at(i);
     return words;
 }
 
@@ -257,8 +257,8 @@ TEST_F(AtomFiles, CsvIsReadAsPeopleSaveIt) {
              "Position X [nm]\tpos_y\tZ (nm)\tDiameter\tR\tG\tB\n1,5\t2\t3\t1\t255\t0\t0\n-4\t1000,25\t6\t4\t0\t0\t255",
              "x;y;z;r;hex\n[nm];nm;nm;nm;\n1,5;2;3;0,5;ff0000\n-4;1\u202f000,25;6;2;0000ff\n",
              "# x y z r r g b\n 1.5  2 3 .5 1 0 0\n-4 1.00025e3 6 2 0 0 1\n",
-             "rgb,\"x\",y,z,note,radius,\n\"rgb(255, 0, "
-             "0)\",1.5,2,3,\"a\nb\",.5,\n#0000FF,-4,\"1,000.25\",6,\"\"\"\",2,\n",
+             ("rgb,\"x\",y,z,note,radius,\n\"rgb(255, 0, "
+              "0)\",1.5,2,3,\"a\nb\",.5,\n#0000FF,-4,\"1,000.25\",6,\"\"\"\",2,\n"),
              "x,y,z,radius,colour\r1.5,2,3,0.5,0xff0000\r-4,1000.25,6,2,0 0 1\r",
          }) {
         SCOPED_TRACE(text);

@@ -57,10 +57,9 @@ TEST(CameraPath, PassesSmoothlyThroughAnyStops) {
     std::normal_distribution<double> any;
     const auto vector = [&] { return dvec3(any(random), any(random), any(random)); };
     for (int round = 0; round < 50; ++round) {
-        std::vector<TimedCamera> stops;
+        std::vector<TimedCamera> stops(5);
         for (int i = 0; i < 5; ++i) {
-            stops.push_back(
-                {i + 0.1 * any(random), {vector() * 5.0, vector(), round % 2 == 0 ? vector() : dvec3(0, 0, 1)}});
+            stops[i] = {i + 0.1 * any(random), {vector() * 5.0, vector(), round % 2 == 0 ? vector() : dvec3(0, 0, 1)}};
         }
         for (const auto& [seconds, camera] : stops) {
             constexpr double step = 1e-6;
