@@ -68,7 +68,9 @@ void set_value_maps(rays::LayerFrame& settings, Mode mode, TexelFormat format, c
     settings.visible_low = narrowed(tables.visible_low);
     settings.visible_high = narrowed(tables.visible_high);
 
-    const double rounding = 3e-7 * std::max(std::abs(tables.low), std::abs(tables.high)) / span;
+    // The spline's fetches lie at unlike places within their voxels, so their rounding does not cancel.
+    const double rounding =
+        (settings.cubic != 0 ? 2.4e-6 : 3e-7) * std::max(std::abs(tables.low), std::abs(tables.high)) / span;
     settings.gradient_scale = narrowed(1 / span);
     settings.flat_gradient = narrowed(std::min(rounding * rounding, 1e-6));
 }

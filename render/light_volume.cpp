@@ -20,9 +20,9 @@ constexpr int levels = 4;  // LIGHT_LEVELS of render/rays/light_passes.h.
 constexpr int cells_in_step = 1 << levels;
 constexpr double bytes_per_cell = (8.0 / 7 + 2) * sizeof(int);
 
-/// A GPU's grid stays within the 128 MiB that OpenGL promises for a buffer. A processor's is built in about a second.
+/// A GPU's grid stays within the 128 MiB that OpenGL promises for a buffer. A processor's is built in seconds.
 constexpr double most_cells_on_gpu = 10e6;
-constexpr double most_cells_on_processor = 2e6;
+constexpr double most_cells_on_processor = 1e6;
 
 /// In radii of the scene.
 constexpr double usual_reach = 0.2;

@@ -30,7 +30,8 @@ def main() -> int:
     worst = 0.0
     for scene in options.scene or usual:
         command = ["bench", scene, "--json", "--size", options.size, *SHADED, *passed_on]
-        plain, lit = (json.loads(run(options.program, *command, *more)) for more in ([], LIT))
+        plain = json.loads(run(options.program, *command))
+        lit = json.loads(run(options.program, *command, *LIT))
         ratio = lit["median_ms"] / plain["median_ms"]
         worst = max(worst, ratio)
         figures = [plain["median_ms"], lit["median_ms"], ratio, lit["transfer_edit_ms"]]
