@@ -13,10 +13,9 @@
 namespace raylume::viewer {
 namespace {
 
-// Pairs of first and last. File names need Latin with its accents, Greek and Cyrillic; headings are our own.
-constexpr std::array<ImWchar, 13> regular_ranges{0x20,   0x17F,  0x391,  0x3C9,  0x400,  0x45F, 0x2013,
-                                                 0x2026, 0x2212, 0x2212, 0xFFFD, 0xFFFD, 0};
-constexpr std::array<ImWchar, 3> bold_ranges{0x20, 0x7E, 0};
+// Pairs of first and last: Latin with its accents, Greek, Cyrillic, punctuation and the minus sign.
+constexpr std::array<ImWchar, 13> text_ranges{0x20,   0x17F,  0x386,  0x3CE,  0x400,  0x45F, 0x2013,
+                                              0x2026, 0x2212, 0x2212, 0xFFFD, 0xFFFD, 0};
 
 const ImWchar* icon_ranges() {
     static const ImVector<ImWchar> ranges = [] {
@@ -36,8 +35,8 @@ void add_font(std::string_view bytes, float pixels, const ImWchar* ranges, ImFon
                                                &config, ranges);
 }
 
-void add_font_with_icons(std::string_view bytes, float pixels, const ImWchar* ranges) {
-    add_font(bytes, pixels, ranges, {});
+void add_font_with_icons(std::string_view bytes, float pixels) {
+    add_font(bytes, pixels, text_ranges.data(), {});
     ImFontConfig icons;
     icons.MergeMode = true;
     icons.GlyphMinAdvanceX = pixels;
@@ -85,8 +84,8 @@ void apply_theme(float content_scale, float pixel_ratio) {
     ImGuiIO& io = ImGui::GetIO();
     const float pixels = std::round(text_size * content_scale);
     io.Fonts->Clear();
-    add_font_with_icons(embedded::regular_font(), pixels, regular_ranges.data());
-    add_font_with_icons(embedded::bold_font(), pixels, bold_ranges.data());
+    add_font_with_icons(embedded::regular_font(), pixels);
+    add_font_with_icons(embedded::bold_font(), pixels);
     io.FontGlobalScale = 1 / pixel_ratio;
 }
 
