@@ -56,13 +56,8 @@ std::optional<Legend> window_legend(const Scene& scene, const Layer& layer) {
 }
 
 std::string title_of(const Scene& scene, const Layer& layer) {
-    const VolumeInfo& info = layer.voxels->info();
-    const auto channel = static_cast<std::size_t>(layer.channel);
-    if (info.channels > 1) {
-        const bool named = channel < info.channel_info.size() && !info.channel_info[channel].name.empty();
-        return named ? info.channel_info[channel].name : fmt::format("Channel {}", channel);
-    }
-    if (info.hounsfield) return "HU";
+    if (std::string channel = channel_name(layer); !channel.empty()) return channel;
+    if (layer.voxels->info().hounsfield) return "HU";
     const auto is_another = [&](const Layer& other) {
         return other.visible && other.kind == VolumeKind::scalar && other.path != layer.path;
     };
@@ -70,6 +65,14 @@ std::string title_of(const Scene& scene, const Layer& layer) {
 }
 
 }  // namespace
+
+std::string channel_name(const Layer& layer) {
+    const VolumeInfo& info = layer.voxels->info();
+    if (info.channels == 1 || layer.kind == VolumeKind::rgb) return {};
+    const auto channel = static_cast<std::size_t>(layer.channel);
+    const bool named = channel < info.channel_info.size() && !info.channel_info[channel].name.empty();
+    return named ? info.channel_info[channel].name : fmt::format("Channel {}", channel);
+}
 
 std::vector<Legend> legends_of(const Scene& scene) {
     std::vector<Legend> legends;

@@ -29,11 +29,11 @@ std::vector<Sphere>& as_list(SphereGroup& group) {
     return std::get<std::vector<Sphere>>(group);
 }
 
+}  // namespace
+
 bool has_atoms(const Scene& scene) {
     return std::ranges::any_of(scene.spheres, [](const auto& group) { return std::holds_alternative<Atoms>(group); });
 }
-
-}  // namespace
 
 std::optional<Sphere> editable_sphere(const Scene& scene, const PickedSphere& which) {
     if (which.group >= scene.spheres.size()) return std::nullopt;

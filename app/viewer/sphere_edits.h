@@ -14,6 +14,8 @@ namespace raylume::viewer {
 /// Every step of the history holds a copy of a list, so a larger random group is not turned into one.
 inline constexpr std::int64_t most_edited_by_hand = 10'000;
 
+bool has_atoms(const Scene& scene);
+
 /// Nothing if there is no such sphere, or if it cannot be edited by hand.
 std::optional<Sphere> editable_sphere(const Scene& scene, const PickedSphere& which);
 

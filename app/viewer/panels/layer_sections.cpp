@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "app/viewer/gui/widgets.h"
+#include "app/viewer/sphere_edits.h"
 
 namespace raylume::viewer {
 namespace {
@@ -48,13 +48,10 @@ void draw_medium(Medium& medium) {
 
 void draw_surface_section(Layer& layer, const Scene& scene, const std::function<void()>& draw_level) {
     const bool has_labels = layer.kind == VolumeKind::labels;
-    const bool has_atoms = layer.near_atoms || std::ranges::any_of(scene.spheres, [](const SphereGroup& group) {
-                               return std::holds_alternative<Atoms>(group);
-                           });
     if (!section("Surface", false, layer.cubic || layer.shell || layer.near_atoms)) return;
     toggle("Smooth", layer.cubic, "Filters tricubically, which hides the voxels of a coarse scan. It is slower.");
     if (!has_labels && (scene.mode == Mode::dvr || scene.mode == Mode::path)) draw_shell(layer, draw_level);
-    if (has_atoms) draw_near_atoms(layer);
+    if (layer.near_atoms || has_atoms(scene)) draw_near_atoms(layer);
 }
 
 void draw_material_section(Layer& layer, Mode mode) {

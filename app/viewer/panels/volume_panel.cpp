@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/output/legends.h"
 #include "app/viewer/gui/icons.h"
 #include "app/viewer/gui/widgets.h"
 #include "app/viewer/panels/gradient_editor.h"
@@ -20,15 +21,6 @@ namespace {
 constexpr std::array<std::string_view, mode_names.size()> mode_titles{"DVR", "MIP", "MinIP", "Average", "Iso", "Path"};
 
 std::string extent_text(const Extent& size) { return fmt::format("{} × {} × {}", size[0], size[1], size[2]); }
-
-/// The file's name for the layer's channel, where there is a choice of channels.
-std::string channel_name(const Layer& layer) {
-    const VolumeInfo& info = layer.voxels->info();
-    if (info.channels == 1 || layer.kind == VolumeKind::rgb) return {};
-    const auto channel = static_cast<std::size_t>(layer.channel);
-    const bool named = channel < info.channel_info.size() && !info.channel_info[channel].name.empty();
-    return named ? info.channel_info[channel].name : fmt::format("Channel {}", channel);
-}
 
 class VolumePanel final : public Panel {
 public:

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "api/output/legends.h"
 #include "api/output/measures.h"
 #include "app/viewer/scene_edits.h"
 #include "scene/slice_look.h"
@@ -77,13 +78,8 @@ std::string readout_text(const Scene& scene, const glm::dvec3& point, std::span<
 }
 
 std::string layer_title(const Layer& layer) {
-    const VolumeInfo& info = layer.voxels->info();
-    const auto channel = static_cast<std::size_t>(layer.channel);
-    if (info.channels == 1 || layer.kind == VolumeKind::rgb) return short_name(layer.path);
-    if (channel < info.channel_info.size() && !info.channel_info[channel].name.empty()) {
-        return info.channel_info[channel].name;
-    }
-    return fmt::format("Channel {}", channel);
+    const std::string channel = channel_name(layer);
+    return channel.empty() ? short_name(layer.path) : channel;
 }
 
 }  // namespace raylume::viewer

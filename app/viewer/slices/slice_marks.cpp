@@ -24,8 +24,6 @@ float line_height() { return std::round(em(1.1F)); }
 /// The world's axis that a plane lies across.
 int axis_of(SlicePlane plane) { return 2 - static_cast<int>(plane); }
 
-ImU32 faded(ImU32 tint, unsigned alpha) { return (tint & ~IM_COL32_A_MASK) | (alpha << IM_COL32_A_SHIFT); }
-
 /// Both ways from `centre`, which stays free so that what is pointed at can be seen.
 void draw_arms(const glm::dvec2& centre, const glm::dvec2& way, double length, ImU32 tint) {
     const double gap = em(0.6F);
@@ -45,14 +43,14 @@ void draw_in_slice(const Scene& scene, const Viewport& view, const glm::dvec2& c
         if (other == view.slice || (is_oblique && slices.shown != other)) continue;
         const std::optional<glm::dvec2> way = trace_of(scene, other, view);
         if (!way) continue;
-        draw_arms(centre, *way, length, faded(colour_of(other), slices.beside && !is_oblique ? 150 : 230));
+        draw_arms(centre, *way, length, faded(colour_of(other), slices.beside && !is_oblique ? 0.6F : 0.9F));
         if (!slices.beside || slices.thickness == 0) continue;
 
         const double steepness = glm::length(glm::cross(slice_normal(scene, other), slice_normal(scene, *view.slice)));
         const double reach = slices.thickness / 2 / steepness / view.camera.height.value() * view.size.y;
         for (const double side : {-reach, reach}) {
             if (reach < length)
-                draw_arms(centre + glm::dvec2(-way->y, way->x) * side, *way, length, faded(colour_of(other), 60));
+                draw_arms(centre + glm::dvec2(-way->y, way->x) * side, *way, length, faded(colour_of(other), 0.24F));
         }
     }
 }

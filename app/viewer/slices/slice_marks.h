@@ -2,13 +2,11 @@
 // What is drawn over the views to tell where the slices lie. None of it reaches a saved picture.
 #include <imgui.h>
 
-#include "app/viewer/tools/tool.h"
+#include "app/viewer/tools/marks.h"
 
 namespace raylume::viewer {
 
 ImU32 colour_of(SlicePlane plane);
-
-inline ImVec2 on_screen(const glm::dvec2& pixel) { return {static_cast<float>(pixel.x), static_cast<float>(pixel.y)}; }
 
 /// The way, in pixels, in which another plane crosses a slice. Nothing if they are parallel.
 std::optional<glm::dvec2> trace_of(const Scene& scene, SlicePlane other, const Viewport& view);

@@ -40,9 +40,8 @@ public:
 
     bool use(const Viewport& view) override {
         const Scene& scene = session_.document.scene;
-        const auto is_atoms = [](const SphereGroup& group) { return std::holds_alternative<Atoms>(group); };
         const bool armed = session_.mouse_mode == MouseMode::navigate || session_.mouse_mode == MouseMode::spheres;
-        if (view.slice || !armed || std::ranges::none_of(scene.spheres, is_atoms)) return false;
+        if (view.slice || !armed || !has_atoms(scene)) return false;
 
         const bool down = ImGui::IsMouseDown(ImGuiMouseButton_Left);
         if (view.pressed && down && !ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) pressed_at_ = view.mouse;

@@ -7,6 +7,7 @@
 #include "app/viewer/gui/imgui_compat.h"
 #include "app/viewer/gui/widgets.h"
 #include "app/viewer/sphere_edits.h"
+#include "app/viewer/tools/marks.h"
 #include "app/viewer/tools/picker.h"
 #include "app/viewer/tools/sphere_tools.h"
 
@@ -17,8 +18,6 @@ namespace {
 constexpr float knob_radius = 0.3F;
 constexpr float ring_gap = 0.2F;
 constexpr float least_drag = 0.2F;
-
-ImVec2 on_screen(const glm::dvec2& pixel) { return {static_cast<float>(pixel.x), static_cast<float>(pixel.y)}; }
 
 /// Where the ray meets the plane through `point` that faces the camera.
 glm::dvec3 level_with(const glm::dvec3& point, const Camera& camera, const WorldRay& ray) {
