@@ -116,6 +116,7 @@ private:
         ImGui::EndChild();
         if (!removed) return;
         groups.erase(groups.begin() + static_cast<std::ptrdiff_t>(*removed));
+        if (session_.document.sphere_group > *removed) --session_.document.sphere_group;
         session_.document.picked_sphere.reset();
     }
 

@@ -93,7 +93,9 @@ private:
                 removed = i;
             ImGui::PopID();
         }
-        if (removed) remove_layer(scene, *removed);
+        if (!removed) return;
+        remove_layer(scene, *removed);
+        if (session_.document.selection > *removed) --session_.document.selection;
     }
 
     void draw_level(Layer& layer) {
