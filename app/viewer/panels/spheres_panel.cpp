@@ -52,8 +52,9 @@ void draw_material(SphereMaterial& material) {
     } else if (material.finish == Finish::glass) {
         slider("Refraction", material.refraction, {1, 2.5, false, "%.2f"},
                "Water has 1.33, glass 1.5 and diamond 2.42.");
-    } else if (material.finish == Finish::metal) {
-        slider("Roughness", material.roughness, {0, 1, false, "%.2f"}, "0 is a mirror.");
+    }
+    if (material.finish == Finish::metal || material.finish == Finish::glass) {
+        slider("Roughness", material.roughness, {0, 1, false, "%.2f"}, "0 is polished.");
     }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/output/legends.h"
+#include "app/viewer/cinematic.h"
 #include "app/viewer/gui/icons.h"
 #include "app/viewer/gui/widgets.h"
 #include "app/viewer/panels/gradient_editor.h"
@@ -42,11 +43,13 @@ public:
         Layer& layer = *session_.document.selected_layer();
         heading("Look");
         if (const auto mode = segments(mode_titles, static_cast<std::size_t>(scene.mode))) {
-            scene.mode = static_cast<Mode>(*mode);
+            const auto chosen = static_cast<Mode>(*mode);
+            if ((chosen == Mode::path) != (scene.mode == Mode::path)) switch_cinematic(session_.document);
+            scene.mode = chosen;
         }
         tooltip(
             "DVR blends all that a ray meets. MIP, MinIP and Average show its largest, smallest and mean value. "
-            "Iso shows the surface at one value.");
+            "Iso shows the surface at one value. Path is the cinematic picture (I).");
         draw_preset_row(layer, looks_, file_dialog_, gallery_);
         if (values_.follow(layer, session_.playback.playing())) {
             transfer_editor_ = {};
