@@ -7,6 +7,7 @@
 #include "app/viewer/slices/slice_marks.h"
 #include "app/viewer/slices/slice_tools.h"
 #include "app/viewer/slices/view_layout.h"
+#include "app/viewer/sphere_edits.h"
 #include "app/viewer/tools/picker.h"
 
 namespace raylume::viewer {
@@ -49,8 +50,10 @@ private:
         const Slices& slices = scene().slices;
         if (session_.slicing.shows_crosshair && (slices.beside || slices.crosshair)) draw_crosshair(scene(), view);
         if (view.pressed) {
+            // Ctrl+click also adds a residue to the selection.
+            const bool is_for_atoms = has_atoms(scene()) && !slices.beside;
             const bool places = ImGui::IsMouseDown(ImGuiMouseButton_Left) && ImGui::GetIO().KeyCtrl &&
-                                session_.mouse_mode == MouseMode::navigate;
+                                session_.mouse_mode == MouseMode::navigate && !is_for_atoms;
             drag_ = places ? Drag::crosshair : Drag::nothing;
         }
         if (!view.held || drag_ != Drag::crosshair) return false;
