@@ -51,7 +51,11 @@ void Views::request(DrawingThread& drawing, const FrameRequest& main, std::span<
     sides_.assign(sides.begin(), sides.end());
     for (std::size_t view = 0; view < view_count; ++view) {
         const auto is_this = [&](const SideView& side) { return view_index(side.slice) == view; };
-        if (view != main_ && std::ranges::none_of(sides, is_this)) withdraw(drawing, view);
+        if (view == main_ || std::ranges::any_of(sides, is_this)) continue;
+        withdraw(drawing, view);
+        // A frame keeps its scene's voxels in memory.
+        std::optional<Frame>& last = views_[view].frame;
+        if (last && last->request->epoch != main.epoch) last.reset();
     }
     for (const SideView& side : sides) {
         FrameRequest beside = main;

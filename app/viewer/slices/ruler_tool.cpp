@@ -30,6 +30,7 @@ public:
         if (std::exchange(epoch_, session_.epoch()) != session_.epoch()) {
             start_.reset();
             press_.reset();
+            hover_.forget();
         }
         if (!armed) start_.reset();
 

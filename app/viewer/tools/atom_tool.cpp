@@ -40,6 +40,7 @@ public:
 
     bool use(const Viewport& view) override {
         const Scene& scene = session_.document.scene;
+        if (std::exchange(epoch_, session_.epoch()) != session_.epoch()) hovering_.forget();
         const bool armed = session_.mouse_mode == MouseMode::navigate || session_.mouse_mode == MouseMode::spheres;
         if (view.slice || !armed || !has_atoms(scene)) return false;
 
@@ -82,6 +83,7 @@ private:
     }
 
     Session& session_;
+    std::uint64_t epoch_ = 0;
     Picker hovering_;
     Picker clicking_;
     std::optional<glm::dvec2> pressed_at_;  ///< While the press may still become a click.

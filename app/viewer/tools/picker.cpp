@@ -15,6 +15,7 @@ void Picker::ask(const WorldRay& ray, Answer answer) {
     ray_ = ray;
     const Answer deliver = [this, answer = std::move(answer), epoch = session_.epoch()](const auto& found) {
         newest_ = epoch == session_.epoch() ? found : std::nullopt;
+        if (answer) forget();
         if (answer && epoch == session_.epoch()) answer(found);
     };
     job_.start(
@@ -22,6 +23,11 @@ void Picker::ask(const WorldRay& ray, Answer answer) {
             return [deliver, found = search(*scene, ray, progress)] { deliver(found); };
         },
         [deliver](const std::string& /*cause*/) { deliver(std::optional<Pick>()); });
+}
+
+void Picker::forget() {
+    searched_.reset();
+    newest_.reset();
 }
 
 std::optional<Pick> Picker::follow(const WorldRay& ray) {

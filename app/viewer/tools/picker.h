@@ -24,6 +24,9 @@ public:
     /// searches again if the ray or the scene has changed. Nothing if the scene has changed since that answer.
     std::optional<Pick> follow(const WorldRay& ray);
 
+    /// Lets go of the scene that follow() searched, which would keep a closed file in memory.
+    void forget();
+
     [[nodiscard]] bool busy() const { return job_.running(); }
 
 private:
