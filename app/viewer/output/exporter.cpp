@@ -40,7 +40,10 @@ void write_picture(Session& session, const Scene& scene, const PictureRequest& r
 }
 
 Exporter::~Exporter() {
-    if (!movie_under_way_.expired()) session_.cancel();
+    if (movie_under_way_.expired()) return;
+    // Cancelling reaches a load first.
+    if (session_.is_loading()) session_.cancel();
+    session_.cancel();
 }
 
 glm::ivec2 Exporter::size() const { return settings.window_size ? window_size_ : settings.size; }
