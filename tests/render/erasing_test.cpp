@@ -1,5 +1,7 @@
+#include <cmath>
+
 #include "scene/picking.h"
-#include "tests/render/every_backend.h"
+#include "tests/render/path_scenes.h"
 
 namespace raylume::test {
 namespace {
@@ -49,6 +51,19 @@ TEST_P(EveryBackend, ALassoAndAMaskLeaveTheBackgroundInEveryModeAndKind) {
             }
         }
     }
+}
+
+TEST_P(EveryBackend, PathsPassWhereALassoHasErased) {
+    const VolumeInfo slab = grid({10, 8, 10}, VoxelType::uint8);
+    Scene scene = path_scene(orthographic({0, -30, 0}, 8), {medium_of(slab, black, 1.0 / 8)});
+    scene.cuts.lassos = {right_half()};
+    const LinearImage picture = traced(renderer(), scene, 128);
+    double left = 0;
+    for (int y = 0; y < picture.height; ++y) {
+        left += (pixel_of(picture, 1, y).r + pixel_of(picture, 2, y).r) / (2 * picture.height);
+        EXPECT_NEAR(pixel_of(picture, 10, y).r, 1, 1e-3) << y;
+    }
+    EXPECT_NEAR(left, std::exp(-1.0), 0.04);
 }
 
 TEST_P(EveryBackend, AnErasedVolumeIsUploadedOncePerCut) {

@@ -155,6 +155,18 @@ TEST_F(Slicing, FourViewsShareTheCrosshairAndOnlyThoseThatChangeAreDrawn) {
     EXPECT_EQ(viewer.saved_scene().slices, (Slices{.shown = SlicePlane::oblique, .beside = true}));
 }
 
+TEST_F(Slicing, ControlClickInThe3DViewMovesTheCrosshairOntoWhatIsSeen) {
+    DrivenViewer viewer(folder.path(), {"scan.json"});
+    viewer.await_log("first picture");
+    viewer.click("Picture");
+    viewer.use_mouse({"sleep", "0.4", "keydown", "ctrl", "click", "1", "keyup", "ctrl"});
+    viewer.await_sleep();
+    const glm::dvec3 crosshair = viewer.saved_scene().slices.crosshair.value();
+    EXPECT_EQ(crosshair.y, 0);
+    EXPECT_NEAR(crosshair.x, 15, spacing);
+    EXPECT_NEAR(crosshair.z, 15, spacing);
+}
+
 TEST_F(Slicing, RulersAreDrawnDraggedAndDeleted) {
     DrivenViewer viewer(folder.path(), {"scan.json"});
     viewer.await_log("first picture");

@@ -58,6 +58,20 @@ TEST_F(SpheresWindow, NamesSelectsHidesAndColoursAtoms) {
     viewer.await_picture(saved);
 }
 
+TEST_F(SpheresWindow, ATrajectoryPlaysToItsEndWithoutAnEdit) {
+    folder.write("run.xyz", "2\n\nC -3 0 0\nO 3 0 0\n2\n\nC -2 0 1\nO 2 0 -1\n2\n\nC 0 0 2\nO 0 0 -2\n");
+    Scene scene = load(folder.write("s.json", R"({"version": 1, "spheres": [{"path": "run.xyz"}],
+        "camera": {"position": [0, -20, 0], "target": [0, 0, 0], "up": [0, 0, 1], "height": 10}})"));
+    DrivenViewer viewer(folder.path(), {"s.json", "--size", "900x400"});
+    viewer.click("Loop");
+    viewer.press("space");
+    std::get<Atoms>(scene.spheres.at(0)).frame = 2;
+    viewer.await_picture(scene);
+    viewer.await_control("Play");
+    viewer.await_title("s.json - raylume");
+    viewer.await_sleep();
+}
+
 TEST_F(SpheresWindow, AModelAndItsMapJoinWhicheverIsDropped) {
     const std::filesystem::path map = folder.write("map.mrc", map_of_model());
     for (const auto& [first, second] : {std::pair(map, model_file), std::pair(model_file, map)}) {
