@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
 #include <random>
 #include <sstream>
 #include <vector>
+#include "render/user_folder.h"
 
 namespace raylume {
 namespace {
@@ -39,13 +39,8 @@ void remove_oldest(const fs::path& folder) {
 }  // namespace
 
 fs::path ProgramCache::default_folder() {
-    const auto variable = [](const char* name) {
-        const char* value = std::getenv(name);
-        return fs::path(value != nullptr ? value : "");
-    };
-    if (const fs::path cache = variable("XDG_CACHE_HOME"); cache.is_absolute()) return cache / "raylume/programs";
-    if (const fs::path home = variable("HOME"); home.is_absolute()) return home / ".cache/raylume/programs";
-    return {};
+    const std::optional<fs::path> cache = user_folder("XDG_CACHE_HOME", ".cache");
+    return cache ? *cache / "programs" : fs::path();
 }
 
 ProgramCache::ProgramCache(fs::path folder) : folder_(std::move(folder)) {}

@@ -19,29 +19,17 @@ void rearrange(Scene& scene, const std::vector<std::size_t>& order) {
     scene.volumes = std::move(layers);
 }
 
-std::vector<std::size_t> present_order(const Scene& scene) {
-    std::vector<std::size_t> order(scene.volumes.size());
-    std::iota(order.begin(), order.end(), 0);
-    return order;
-}
-
 }  // namespace
 
 void remove_layers(Scene& scene, const std::function<bool(const Layer&)>& goes) {
-    std::vector<std::size_t> order = present_order(scene);
+    std::vector<std::size_t> order(scene.volumes.size());
+    std::iota(order.begin(), order.end(), 0);
     std::erase_if(order, [&](std::size_t index) { return goes(scene.volumes[index]); });
     rearrange(scene, order);
 }
 
 void remove_layer(Scene& scene, std::size_t index) {
     remove_layers(scene, [gone = &scene.volumes.at(index)](const Layer& layer) { return &layer == gone; });
-}
-
-void move_layer(Scene& scene, std::size_t from, std::size_t to) {
-    std::vector<std::size_t> order = present_order(scene);
-    if (std::erase(order, from) == 0) return;
-    order.insert(order.begin() + static_cast<std::ptrdiff_t>(std::min(to, order.size())), from);
-    rearrange(scene, order);
 }
 
 void append_layers(Scene& scene, std::vector<Layer> more) {

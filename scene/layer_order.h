@@ -11,9 +11,6 @@ namespace raylume {
 void remove_layers(Scene& scene, const std::function<bool(const Layer&)>& goes);
 void remove_layer(Scene& scene, std::size_t index);
 
-/// Afterwards the layer has the index `to`.
-void move_layer(Scene& scene, std::size_t from, std::size_t to);
-
 /// The masks of `more` count from its own first layer.
 void append_layers(Scene& scene, std::vector<Layer> more);
 

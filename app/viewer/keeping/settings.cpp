@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include "app/viewer/keeping/folder_lock.h"
 #include "io/json_field.h"
 #include "io/json_text.h"
 #include "io/output_file.h"
+#include "render/user_folder.h"
 #include "scene/error.h"
 
 namespace raylume::viewer {
@@ -93,15 +93,7 @@ void put_first(std::vector<fs::path>& recent_files, const fs::path& file) {
     if (recent_files.size() > most_recent_files) recent_files.resize(most_recent_files);
 }
 
-std::optional<fs::path> config_folder() {
-    const auto variable = [](const char* name) {
-        const char* value = std::getenv(name);
-        return fs::path(value != nullptr ? value : "");
-    };
-    if (const fs::path config = variable("XDG_CONFIG_HOME"); config.is_absolute()) return config / "raylume";
-    if (const fs::path home = variable("HOME"); home.is_absolute()) return home / ".config/raylume";
-    return std::nullopt;
-}
+std::optional<fs::path> config_folder() { return user_folder("XDG_CONFIG_HOME", ".config"); }
 
 Settings read_settings(const fs::path& folder, std::vector<std::string>& warnings) {
     try {

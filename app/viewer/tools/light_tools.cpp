@@ -13,6 +13,7 @@
 #include "app/viewer/gui/icons.h"
 #include "app/viewer/gui/widgets.h"
 #include "app/viewer/light_edits.h"
+#include "app/viewer/tools/marks.h"
 #include "app/viewer/tools/picker.h"
 #include "scene/light_direction.h"
 
@@ -22,8 +23,6 @@ namespace {
 constexpr ImU32 faint_line = IM_COL32(255, 255, 255, 70);
 constexpr ImU32 dark_line = IM_COL32(0, 0, 0, 150);
 constexpr float marker_radius = 0.8F;  // In ems.
-
-ImVec2 on_screen(const glm::dvec2& pixel) { return {static_cast<float>(pixel.x), static_cast<float>(pixel.y)}; }
 
 /// Light on dark, so that it shows on any picture.
 void draw_ring(const glm::dvec2& centre, float radius, ImU32 tint) {
