@@ -60,7 +60,9 @@ std::vector<glm::dvec3> read_colour_map(const JsonField& field) {
 
 std::string read_column(const JsonField& field, const AtomInfo& info) {
     const std::string name = field.text();
-    const auto found = std::ranges::find_if(info.columns, [&](const auto& each) { return same_letters(each, name); });
+    // A heading that is not UTF-8 is known by how it was saved.
+    const auto named = [&](const std::string& each) { return same_letters(json_text(each), json_text(name)); };
+    const auto found = std::ranges::find_if(info.columns, named);
     if (found == info.columns.end()) field.expected(fmt::format("one of {}", fmt::join(info.columns, ", ")));
     return *found;
 }
