@@ -92,8 +92,7 @@ std::optional<double> to_number(std::string_view field, Numerals numerals) {
     if (numerals != Numerals::decimal_comma) {
         if (const auto number = header_text::to_real(field)) return number;
     }
-    if (numerals != Numerals::plain) return header_text::to_real(without_marks(field, numerals));
-    std::string fortran(field);
+    std::string fortran = numerals == Numerals::plain ? std::string(field) : without_marks(field, numerals);
     std::ranges::replace_if(fortran, [](char letter) { return letter == 'D' || letter == 'd'; }, 'e');
     return header_text::to_real(fortran);
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/atoms/utf16.h"
 #include "io/bulk/checks.h"
 #include "io/bulk/decompress.h"
 #include "io/bulk/header_text.h"
@@ -39,8 +40,15 @@ std::string inflated(const Probe& probe, const Progress& progress) {
 
 void fail_at_line(std::int64_t line, std::string_view cause) { throw Error(fmt::format("line {}: {}", line, cause)); }
 
+std::optional<std::int64_t> count_in(std::string_view line) {
+    line = header_text::trim(line);
+    const std::string_view word = line.substr(0, line.find_first_of(header_text::blanks));
+    const std::string_view remark = line.substr(word.size());
+    return remark.find_first_of("0123456789") == std::string_view::npos ? header_text::to_integer(word) : std::nullopt;
+}
+
 std::optional<std::int64_t> stated_count(std::string_view text, std::int64_t line) {
-    const std::optional<std::int64_t> count = header_text::to_integer(header_text::trim(text));
+    const std::optional<std::int64_t> count = count_in(text);
     if (count > most_atoms) fail_at_line(line, fmt::format("{} atoms are past the limit of {}", *count, most_atoms));
     return count >= 0 ? count : std::nullopt;
 }
@@ -58,15 +66,19 @@ std::string_view take_line(std::string_view& text) {
 
 AtomText::AtomText(const Probe& probe, Progress& progress) {
     probe.throw_if_undecodable();
-    const std::string_view head = probe.inflated_head;
-    if (head.find('\0') != std::string_view::npos) throw Error("it is not plain text: save it as UTF-8");
-    if (head.starts_with(header_text::byte_order_mark)) start_ = header_text::byte_order_mark.size();
-    lines_end_in_return_ = std::ranges::count(head, '\n') == 0 && std::ranges::count(head, '\r') > 1;
     if (probe.gzipped) {
         inflated_ = inflated(probe, progress);
     } else {
         file_.emplace(probe.path);
     }
+    std::string_view head = probe.inflated_head;
+    if (is_utf16(head)) {
+        head = inflated_ = from_utf16(whole());
+        file_.reset();
+    }
+    if (head.find('\0') != std::string_view::npos) throw Error("it is not plain text: save it as UTF-8");
+    if (head.starts_with(header_text::byte_order_mark)) start_ = header_text::byte_order_mark.size();
+    lines_end_in_return_ = std::ranges::count(head, '\n') == 0 && std::ranges::count(head, '\r') > 1;
 }
 
 void AtomText::read(std::uint64_t offset, std::span<char> out) const {

@@ -21,6 +21,9 @@ inline constexpr std::uint64_t most_inflated_atom_bytes = std::uint64_t{8} << 30
 /// Reads "line 12: `cause`".
 [[noreturn]] void fail_at_line(std::int64_t line, std::string_view cause);
 
+/// A whole number that stands alone, or before words such as "atoms".
+std::optional<std::int64_t> count_in(std::string_view line);
+
 /// The number of atoms that a line states. Nothing if it holds anything else; throws if it is past the limit.
 std::optional<std::int64_t> stated_count(std::string_view text, std::int64_t line);
 
@@ -29,7 +32,7 @@ bool is_blank(std::string_view line);
 /// Takes the first line off `text`.
 std::string_view take_line(std::string_view& text);
 
-/// The text of a file, of which many threads may read any part. A gzipped file is held inflated in memory.
+/// The text of a file, of which many threads may read any part. One that is gzipped or UTF-16 is held in memory.
 class AtomText {
 public:
     AtomText(const Probe& probe, Progress& progress);

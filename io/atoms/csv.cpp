@@ -5,6 +5,7 @@
 
 #include "io/atoms/atom_table.h"
 #include "io/atoms/colour_text.h"
+#include "io/atoms/headings.h"
 #include "io/atoms/readers.h"
 #include "io/bulk/header_text.h"
 
@@ -12,7 +13,6 @@ namespace raylume {
 namespace {
 
 constexpr std::string_view separators = ";\t,| ";
-constexpr std::string_view units = "m cm mm um µm nm å Å angstrom px";
 constexpr int most_lines_before_the_header = 100;
 constexpr std::size_t sampled_rows = 1000;
 constexpr std::size_t npos = std::string_view::npos;
@@ -61,130 +61,138 @@ void join_quoted_lines(std::string& text, std::size_t from, char separator) {
     }
 }
 
-bool is_among(std::string_view word, std::string_view list) {
-    return std::ranges::count(header_text::split(list), word) > 0;
-}
-
-/// What a heading comes to without its letter case, its unit and words such as "position": of "Pos X [nm]", "x".
-std::string core_of(std::string_view heading) {
-    std::string lowered = header_text::lower(heading.substr(0, heading.find_first_of("([")));
-    if (lowered.size() == 8 && lowered.starts_with("points:") && lowered[7] >= '0' && lowered[7] <= '2') {
-        return {static_cast<char>(lowered[7] - '0' + 'x')};
-    }
-    constexpr std::string_view fillers = "pos position coord coordinate centre center centroid location";
-    std::string core;
-    for (const std::string_view word : header_text::split(lowered, " _.-/#:\t")) {
-        const bool unit = !core.empty() && is_among(word, units);
-        if (!unit && !is_among(word, fillers)) core += word;
-    }
-    if (core.size() > 1 && is_among(core.substr(1), fillers)) return core.substr(0, 1);
-    if (core.size() > 1 && is_among(core.substr(0, core.size() - 1), fillers)) return core.substr(core.size() - 1);
-    return core;
-}
-
-Role role_of(std::string_view core) {
-    using enum Role;
-    constexpr std::pair<Role, std::string_view> names[] = {
-        {x, "x"},
-        {y, "y"},
-        {z, "z"},
-        {radius, "radius rad radii"},
-        {diameter, "diameter diam"},
-        {red, "r red colorr colourr"},
-        {green, "g green colorg colourg"},
-        {blue, "b blue colorb colourb"},
-        {colour, "colour color rgb hex hexcolor hexcolour colorhex colourhex"},
-        {element, "element symbol species atom"},
-        {type, "type atomtype particletype"},
-        {name, "name atomname"},
-        {chain, "chain chainid"},
-        {residue, "residue resname residuename"},
-        {residue_number, "resid resi resseq residuenumber"},
-    };
-    const auto* const found =
-        std::ranges::find_if(names, [&](const auto& each) { return is_among(core, each.second); });
-    return found == std::end(names) ? word : found->first;
-}
-
-std::vector<Column> columns_of(const Fields& headings) {
-    std::vector<Column> columns;
-    for (const std::string_view heading : headings) {
-        const std::string name = heading.empty() ? fmt::format("column {}", columns.size() + 1) : std::string(heading);
-        columns.push_back({name, role_of(core_of(heading))});
-    }
-    // Only all three make a colour. Any other "r" is a radius.
-    const auto count = [&](Role role) { return std::ranges::count(columns, role, &Column::role); };
-    const bool rgb = count(Role::red) > 0 && count(Role::green) > 0 && count(Role::blue) > 0;
-    const auto green = std::ranges::find(columns, Role::green, &Column::role);
-    const bool two_reds = rgb && count(Role::red) > 1;
-    const bool sized = count(Role::radius) + count(Role::diameter) > 0;
-    for (auto column = columns.begin(); column != columns.end(); ++column) {
-        if (column->role < Role::red || column->role > Role::blue) continue;
-        const bool plain_r = core_of(column->name) == "r";
-        if (!rgb || (two_reds && plain_r && std::next(column) != green)) {
-            column->role = plain_r && !sized ? Role::radius : Role::word;
-        }
-    }
-    return columns;
-}
-
 struct Layout {
     char separator = ',';
     std::vector<Column> columns;
     Passage rows;
+    std::string_view header;
 };
 
-/// The header is the first line that names x, y and z. Rows of just three numbers need none.
-std::optional<Layout> layout_of(std::string_view text) {
+/// Between blanks, "x [nm]" is one heading.
+Fields split_headings(std::string_view line, char separator) {
+    if (line.starts_with("# ") || line.starts_with("% ")) line.remove_prefix(2);
+    Fields parts;
+    split_fields(line, separator, parts);
+    Fields headings;
+    for (const std::string_view part : parts) {
+        if (separator == ' ' && !headings.empty() && (part.starts_with('(') || part.starts_with('['))) {
+            headings.back() = {headings.back().begin(), part.end()};
+        } else {
+            headings.push_back(part);
+        }
+    }
+    return headings;
+}
+
+Fields filled_fields(std::string_view line, char separator) {
+    Fields fields;
+    split_fields(line, separator, fields);
+    while (!fields.empty() && fields.back().empty()) fields.pop_back();
+    return fields;
+}
+
+bool is_numeric(std::string_view field) { return to_number(field) || to_number(field, Numerals::decimal_comma); }
+
+/// Rows of just three numbers, perhaps under a title.
+std::optional<Layout> headless_layout(std::string_view text, char separator) {
     Passage rest{text};
-    std::optional<Layout> headless;
     for (int i = 0; i < most_lines_before_the_header && !rest.text.empty(); ++i) {
         const Passage here = rest;
-        std::string_view line = rest.take();
-        if (line.size() > longest_atom_line) break;
-        if (line.starts_with("# ")) line.remove_prefix(2);
+        const Fields fields = filled_fields(rest.take().substr(0, longest_atom_line), separator);
+        if (fields.size() == 3 && std::ranges::all_of(fields, is_numeric)) {
+            return Layout{separator, columns_headed({"x", "y", "z"}), here};
+        }
+        // Three words may be headings that mean something else.
+        const bool comment = here.text.starts_with('#');
+        if (!comment && (fields.size() == 3 || (!fields.empty() && is_numeric(fields[0])))) break;
+    }
+    return std::nullopt;
+}
+
+/// The header is the first line that names x, y and z.
+std::optional<Layout> layout_of(std::string_view text) {
+    Passage rest{text};
+    for (int i = 0; i < most_lines_before_the_header && !rest.text.empty(); ++i) {
+        const std::string_view line = rest.take();
+        if (line.size() > longest_atom_line) return std::nullopt;
         for (const char separator : separators) {
-            Fields fields;
-            split_fields(line, separator, fields);
+            const Fields fields = split_headings(line, separator);
             if (fields.size() < 3 || fields.size() > most_atom_columns) continue;
-            std::vector<Column> columns = columns_of(fields);
+            std::vector<Column> columns = columns_headed(fields);
             const auto has = [&](Role role) { return std::ranges::count(columns, role, &Column::role) > 0; };
             // A sentence that speaks of x, y and z is no header.
             const bool prose =
                 separator == ' ' && (line.find_first_of(",;\t") != npos ||
                                      rest.text.substr(0, rest.text.find('\n')).find_first_of(",;") != npos);
             if (has(Role::x) && has(Role::y) && has(Role::z) && !prose)
-                return Layout{separator, std::move(columns), rest};
-            const auto numeric = [](auto field) {
-                return to_number(field) || to_number(field, Numerals::decimal_comma);
-            };
-            if (i == 0 && !headless && fields.size() == 3 && std::ranges::all_of(fields, numeric)) {
-                headless = Layout{separator, columns_of({"x", "y", "z"}), here};
-            }
+                return Layout{separator, std::move(columns), rest, line};
         }
     }
-    return headless;
+    std::optional<Layout> first;
+    for (const char separator : separators) {
+        std::optional<Layout> layout = headless_layout(text, separator);
+        if (layout && (!first || layout->rows.line < first->rows.line)) first = std::move(layout);
+    }
+    return first;
 }
 
-/// A second line of the header may give the unit of x, y and z.
-void pass_over_units(Layout& layout) {
-    Passage rest = layout.rows;
-    Fields fields;
-    split_fields(rest.take().substr(0, longest_atom_line), layout.separator, fields);
-    fields.resize(layout.columns.size());
-    for (std::size_t i = 0; i < fields.size(); ++i) {
-        const std::vector<std::string_view> words = header_text::split(fields[i], "[]()");
-        const bool unit = words.size() == 1 && (words[0] == "-" || is_among(header_text::lower(words[0]), units));
-        if (layout.columns[i].role <= Role::z && !unit) return;
+/// More lines of the header may name x, y and z again, or give their units. Returns each column's unit, or 0.
+std::vector<double> read_units(Layout& layout) {
+    std::vector<double> units;
+    units.reserve(layout.columns.size());
+    for (const Column& column : layout.columns) units.push_back(unit_in(column.name).value_or(0));
+    for (Passage rest = layout.rows; !rest.text.empty(); layout.rows = rest) {
+        Fields fields = filled_fields(rest.take().substr(0, longest_atom_line), layout.separator);
+        fields.resize(units.size());
+        for (std::size_t i = 0; i < fields.size(); ++i) {
+            const Role role = layout.columns[i].role;
+            if (role < Role::x || role > Role::z) continue;
+            const std::vector<std::string_view> words = header_text::split(fields[i], " []()");
+            const bool unit = words.size() == 1 && (words[0] == "-" || unit_in(words[0]));
+            if (!unit && role_of_heading(fields[i]) != role) return units;
+        }
+        for (std::size_t i = 0; i < fields.size(); ++i) units[i] = unit_in(fields[i]).value_or(units[i]);
     }
-    layout.rows = rest;
+    return units;
+}
+
+/// Brings y, z and the sizes to the unit of x.
+void unify_lengths(AtomFrame& frame, const std::vector<Column>& columns, const std::vector<double>& units) {
+    const auto unit_of = [&](Role first, Role last) {
+        const auto found = std::ranges::find_if(
+            columns, [&](const Column& column) { return column.role >= first && column.role <= last; });
+        return found == columns.end() ? 0 : units[static_cast<std::size_t>(found - columns.begin())];
+    };
+    const auto factor = [&, wanted = unit_of(Role::x, Role::x)](Role first, Role last) {
+        return wanted > 0 && unit_of(first, last) > 0 ? unit_of(first, last) / wanted : 1;
+    };
+    const glm::dvec3 factors(1, factor(Role::y, Role::y), factor(Role::z, Role::z));
+    const double size_factor = factor(Role::radius, Role::diameter);
+    for (glm::dvec3& position : frame.positions) position *= factors;
+    for (double& radius : frame.radii) radius *= size_factor;
+}
+
+/// R starts each row with its name in quotes, and gives that column no heading.
+void make_room_for_row_names(Layout& layout) {
+    const std::string_view row = Passage(layout.rows).take().substr(0, longest_atom_line);
+    if (layout.header.starts_with('"') && row.starts_with('"') &&
+        filled_fields(row, layout.separator).size() == layout.columns.size() + 1) {
+        layout.columns.insert(layout.columns.begin(), {"row", Role::ignored});
+    }
+}
+
+/// Files that were joined end to end repeat their header.
+bool is_row(std::string_view line, const Layout& layout) {
+    // A colour, or a spreadsheet's "#DIV/0!", is no comment.
+    const bool comment = line.starts_with("# ") || (line.starts_with('#') && line.find(layout.separator) == npos);
+    return !comment && line != layout.header && line.find_first_not_of(" \t,;|\"\x1a") != npos;
 }
 
 Numerals numerals_of(const std::vector<Fields>& sample, const Layout& layout) {
     for (const Fields& row : sample) {
         for (std::size_t i = 0; i < layout.columns.size(); ++i) {
             const Role role = layout.columns[i].role;
-            if (role > Role::blue && role != Role::word) continue;
+            if (role == Role::ignored || (role > Role::blue && role != Role::word)) continue;
             const bool point = to_number(row[i], Numerals::decimal_point).has_value();
             const bool comma = to_number(row[i], Numerals::decimal_comma).has_value();
             // Between commas, "1,234" in quotes may as well be a whole number.
@@ -219,14 +227,12 @@ AtomFrame read_table(std::string text) {
     }
     join_quoted_lines(text, static_cast<std::size_t>(layout->rows.text.data() - text.data()), layout->separator);
 
-    pass_over_units(*layout);
+    make_room_for_row_names(*layout);
+    const std::vector<double> units = read_units(*layout);
 
     RowFormat format{layout->columns};
     const std::size_t count = format.columns.size();
-    format.is_row = [&](std::string_view line) {
-        // A colour, or a spreadsheet's "#DIV/0!", is no comment.
-        return !line.starts_with("# ") && line != "#" && line.find_first_not_of(" \t,;|\"\x1a") != npos;
-    };
+    format.is_row = [&](std::string_view line) { return is_row(line, *layout); };
     format.split = [&](std::string_view line, Fields& fields) {
         split_fields(line, layout->separator, fields);
         while (fields.size() > count && fields.back().empty()) fields.pop_back();
@@ -245,7 +251,9 @@ AtomFrame read_table(std::string text) {
     if (sample.empty()) fail_at_line(layout->rows.line - 1, "no rows follow the header");
     format.numerals = numerals_of(sample, *layout);
     find_numbers(sample, format);
-    return read_rows(layout->rows, format);
+    AtomFrame frame = read_rows(layout->rows, format);
+    unify_lengths(frame, layout->columns, units);
+    return frame;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "io/atoms/readers.h"
 #include "io/atoms/species.h"
+#include "io/atoms/utf16.h"
 #include "io/bulk/header_text.h"
 
 namespace raylume {
@@ -22,7 +23,7 @@ constexpr AtomReader csv{"csv", ".csv .tsv", is_csv, open_csv};
 constexpr AtomReader readers[] = {
     lammps,
     {"mmcif", ".cif .mmcif .pdbx", is_mmcif, open_mmcif},
-    {"pdb", ".pdb .ent .pdb1 .pdb2", is_pdb, open_pdb},
+    {"pdb", ".pdb .ent .pdb1 .pdb2 .pdbqt", is_pdb, open_pdb},
     {"xyz", ".xyz .extxyz .exyz", is_xyz, open_xyz},
     {"gro", ".gro", nullptr, open_gro},
     csv,
@@ -30,9 +31,9 @@ constexpr AtomReader readers[] = {
 
 const AtomReader* reader_of(const Probe& probe) {
     if (probe.folder) return nullptr;
-    const std::string_view inflated = probe.inflated_head;
+    const std::string inflated = is_utf16(probe.inflated_head) ? from_utf16(probe.inflated_head) : probe.inflated_head;
     const bool marked = inflated.starts_with(header_text::byte_order_mark);
-    const std::string head = header_text::lower(header_text::trim(inflated.substr(marked ? 3 : 0)));
+    const std::string head = header_text::lower(header_text::trim(std::string_view(inflated).substr(marked ? 3 : 0)));
     const auto recognises = [&](const AtomReader& reader) { return reader.recognises && reader.recognises(head); };
     const auto* named = std::ranges::find_if(readers, [&](const AtomReader& reader) {
         return std::ranges::count(header_text::split(reader.extensions), probe.extension) > 0;
@@ -43,8 +44,7 @@ const AtomReader* reader_of(const Probe& probe) {
     }
     if (recognises(lammps)) return &lammps;
     // Scanners write bare points to .xyz files, with no count.
-    const bool counted =
-        header_text::to_integer(header_text::trim(head.substr(0, head.find_first_of("\r\n")))).has_value();
+    const bool counted = count_in(std::string_view(head).substr(0, head.find_first_of("\r\n"))).has_value();
     return named->open == open_xyz && !counted && recognises(csv) ? &csv : named;
 }
 

@@ -13,19 +13,38 @@ namespace {
 
 bool is_record(std::string_view line, std::string_view name) { return same_letters(line.substr(0, name.size()), name); }
 
-bool is_atom(std::string_view line) { return is_record(line, "ATOM ") || is_record(line, "HETATM"); }
+/// A serial number of seven digits starts right after "ATOM".
+bool is_atom(std::string_view line) {
+    return (is_record(line, "ATOM") && line.size() > 4 && line[4] <= '9') || is_record(line, "HETATM");
+}
 
-void split_atom(std::string_view line, Fields& fields) {
+/// By the standard only a symbol of two letters starts in the name's first column. Simulations start every name there.
+bool names_are_aligned(std::string_view lines) {
+    while (!lines.empty()) {
+        const std::string_view line = take_line(lines);
+        if (is_atom(line) && line.size() > 13 && line[12] >= 'A' && line[13] == ' ') return false;
+    }
+    return true;
+}
+
+std::string_view element_of_autodock_type(std::string_view type) {
+    if (type == "A" || type.starts_with("CG")) return "C";
+    constexpr std::string_view bonding[] = {"HD", "HS", "NA", "NS", "OA", "OS", "SA"};
+    return std::ranges::count(bonding, type) > 0 ? type.substr(0, 1) : type;
+}
+
+void split_atom(std::string_view line, bool aligned_names, Fields& fields) {
     if (line.size() < 54) throw Error("it ends before the z coordinate does, in column 54");
     const std::string_view name = field_at(line, 12, 4);
-    std::string_view element = field_at(line, 76, 2);
-    // Only a symbol of two letters starts in the name's first column, but simulations start every name there.
-    if (element.empty() && name.size() == 2 && name.data() == &line[12] && name[1] > '9' && is_record(line, "HET")) {
-        element = name;
-    }
-    // Old files count their lines in the columns of the element and the segment.
+    // AutoDock writes a charge and its own type where the segment and the element belong.
+    const bool charged = line.size() > 72 && line[72] == '.';
+    std::string_view element = charged ? element_of_autodock_type(field_at(line, 77, 3)) : field_at(line, 76, 2);
+    const bool symbol = aligned_names && name.size() == 2 && name.data() == &line[12] && name[1] > '9';
+    if (element.empty() && symbol && is_record(line, "HET")) element = name;
+    // Old files count their lines there.
     const bool numbered = !element.empty() && element.back() <= '9';
-    const std::string_view chain = line[21] != ' ' ? line.substr(21, 1) : numbered ? "" : field_at(line, 72, 4);
+    const std::string_view segment = numbered || charged ? "" : field_at(line, 72, 4);
+    const std::string_view chain = line[21] != ' ' ? line.substr(21, 1) : segment;
     fields = {field_at(line, 30, 8),
               field_at(line, 38, 8),
               field_at(line, 46, 8),
@@ -56,6 +75,9 @@ AtomFrame read_model(Passage lines, std::optional<Cell> cell) {
         if (is_atom(line)) break;
         if (is_record(line, "CRYST1")) cell = cell_in(line);
     }
+    const auto split = [aligned = names_are_aligned(lines.text)](std::string_view line, Fields& fields) {
+        split_atom(line, aligned, fields);
+    };
     using enum Role;
     AtomFrame frame = read_rows(lines, {{{"x", x},
                                          {"y", y},
@@ -68,7 +90,7 @@ AtomFrame read_model(Passage lines, std::optional<Cell> cell) {
                                          {"occupancy", number},
                                          {"b_factor", number},
                                          {"element", element}},
-                                        split_atom,
+                                        split,
                                         is_atom});
     frame.cell = cell;
     return frame;
@@ -78,7 +100,10 @@ AtomFrame read_model(Passage lines, std::optional<Cell> cell) {
 
 bool is_pdb(std::string_view head) {
     const auto starts = [&](std::string_view record) { return head.starts_with(record); };
-    return std::ranges::any_of(std::array{"header    ", "atom  ", "hetatm", "cryst1", "model     "}, starts);
+    const auto holds = [&](std::string_view record) { return head.find(record) != std::string_view::npos; };
+    if (std::ranges::any_of(std::array{"header    ", "atom  ", "hetatm", "cryst1", "model     "}, starts)) return true;
+    return std::ranges::any_of(std::array{"remark", "title ", "compnd", "author"}, starts) &&
+           std::ranges::any_of(std::array{"\natom  ", "\nhetatm", "\nremark"}, holds);
 }
 
 AtomFile open_pdb(const SharedText& text, Progress& progress) {

@@ -60,6 +60,7 @@ std::optional<Element> element_of_atom(std::string_view name, std::string_view r
         }
         if (letters.size() == 2 && element_with_symbol(letters)) return element_with_symbol(letters);
     }
+    if (is_among(letters, "SC")) return std::nullopt;  // A coarse-grained side chain.
     if (is_among(letters, "Al Ag Au Br Cl Cu Fe Li Mg Mn Ni Se Si Zn")) return element_with_symbol(letters);
     const std::string_view first = letters.substr(0, 1);
     return is_among(first, "H D C N O S P F I K") ? element_with_symbol(first) : std::nullopt;

@@ -34,7 +34,8 @@ std::optional<std::string_view> value_in(std::string_view comment, std::string_v
 
 std::optional<std::vector<double>> numbers_in(std::string_view comment, std::string_view key, std::size_t count) {
     const std::optional<std::string_view> value = value_in(comment, key);
-    if (!value) return std::nullopt;
+    // A remark such as "lattice = 3.6 A" is no list.
+    if (!value || value->find_first_of(" \t,") == npos) return std::nullopt;
     std::vector<double> numbers;
     for (const std::string_view word : header_text::split(*value, " \t,[]")) {
         numbers.push_back(header_text::real(key, word));
@@ -83,39 +84,68 @@ std::vector<Column> columns_of(std::string_view properties) {
 }
 
 /// A label if there is one, the position, and whatever numbers follow it in the first row.
-std::vector<Column> plain_columns(std::string_view rows) {
+std::vector<Column> plain_columns(std::string_view rows, Numerals numerals, bool numbers_are_labels) {
     Fields fields;
     while (fields.empty() && !rows.empty()) split_at_blanks(take_line(rows), fields);
     std::vector<Column> columns{{"x", Role::x}, {"y", Role::y}, {"z", Role::z}};
-    if (fields.size() != 3 || !to_number(fields[0])) columns.insert(columns.begin(), {"element", Role::element});
-    while (columns.size() < fields.size() && to_number(fields[columns.size()])) {
+    if (fields.empty() || !to_number(fields[0], numerals) || (numbers_are_labels && fields.size() != 3)) {
+        columns.insert(columns.begin(), {"element", Role::element});
+    }
+    while (columns.size() < fields.size() && to_number(fields[columns.size()], numerals)) {
         columns.push_back({fmt::format("column {}", columns.size() + 1), Role::number});
     }
     return columns;
 }
 
+/// Programs that follow the user's locale may write decimal commas.
+Numerals numerals_of(std::string_view rows) {
+    return rows.find('.') == npos && rows.find(',') != npos ? Numerals::decimal_comma : Numerals::plain;
+}
+
+/// Rows must have all of the columns if those are `declared`, and otherwise their positions.
+AtomFrame read_atoms(Passage rows, const std::vector<Column>& columns, bool declared) {
+    RowFormat format{.columns = columns, .numerals = numerals_of(rows.text)};
+    const std::size_t count = columns.size();
+    const std::size_t needed = declared ? count : columns[0].role == Role::x ? 3 : 4;
+    format.split = [&](std::string_view line, Fields& fields) {
+        split_at_blanks(line, fields);
+        if (declared || fields.size() < needed) require_fields(fields, needed);
+        fields.resize(count);
+    };
+    return read_rows(rows, format);
+}
+
 AtomFrame read_frame(Passage lines) {
     lines.take();
     const std::string_view comment = lines.take();
-    const std::optional<std::string_view> properties = value_in(comment, "Properties");
-    RowFormat format;
+    const std::string_view properties = value_in(comment, "Properties").value_or("");
+    const bool declared = properties.find(':') != npos;
+    std::vector<Column> columns;
     std::optional<Cell> cell;
     try {
         cell = cell_in(comment);
-        format.columns = properties ? columns_of(*properties) : plain_columns(lines.text);
+        columns = declared ? columns_of(properties) : plain_columns(lines.text, numerals_of(lines.text), true);
     } catch (const Error& error) {
         fail_at_line(lines.line - 1, error.what());
     }
-    const std::size_t count = format.columns.size();
-    const std::size_t needed = format.columns[0].role == Role::x ? 3 : 4;
-    format.split = [&](std::string_view line, Fields& fields) {
-        split_at_blanks(line, fields);
-        if (properties || fields.size() < needed) require_fields(fields, properties ? count : needed);
-        fields.resize(count);
-    };
-    AtomFrame frame = read_rows(lines, format);
+    AtomFrame frame = read_atoms(lines, columns, declared);
     frame.cell = cell;
     return frame;
+}
+
+/// An atom copied from a paper, or a scanner's point with its colour or normal. Four numbers could be either.
+bool is_bare_row(std::string_view line) {
+    const std::vector<std::string_view> words = header_text::split(line);
+    const auto numeric = [](std::string_view word) { return to_number(word).has_value(); };
+    return words.size() >= 4 && std::all_of(words.begin() + 1, words.end(), numeric) &&
+           (!numeric(words[0]) || words.size() >= 6);
+}
+
+AtomFile open_bare_rows(FrameFinder& finder) {
+    for (bool more = true; more;) more = finder.next().has_value();
+    finder.end_frame();
+    return finder.finish(
+        [](Passage rows) { return read_atoms(rows, plain_columns(rows.text, numerals_of(rows.text), false), false); });
 }
 
 }  // namespace
@@ -131,7 +161,9 @@ AtomFile open_xyz(const SharedText& text, Progress& progress) {
     FrameFinder finder(text, progress);
     std::string earlier;
     while (const std::optional<std::string_view> line = finder.next_not_blank()) {
+        if (header_text::trim(*line) == ">") continue;  // ORCA puts this between frames.
         finder.begin_frame();
+        if (earlier.empty() && is_bare_row(*line)) return open_bare_rows(finder);
         const std::int64_t count_line = finder.line();
         const std::optional<std::int64_t> count = stated_count(*line, count_line);
         if (!count) {
