@@ -181,6 +181,16 @@ void make_room_for_row_names(Layout& layout) {
     }
 }
 
+/// A spreadsheet's last row may add up the others.
+void drop_total(Layout& layout) {
+    std::string_view& text = layout.rows.text;
+    const std::size_t last = text.rfind('\n', text.find_last_not_of(" \t\r\n,;|")) + 1;
+    Fields fields;
+    split_fields(text.substr(last, longest_atom_line), layout.separator, fields);
+    constexpr std::string_view labels[] = {"total", "totals", "grand total", "sum"};
+    if (std::ranges::count(labels, header_text::lower(fields.front())) > 0) text = text.substr(0, last);
+}
+
 /// Files that were joined end to end repeat their header.
 bool is_row(std::string_view line, const Layout& layout) {
     // A colour, or a spreadsheet's "#DIV/0!", is no comment.
@@ -229,6 +239,7 @@ AtomFrame read_table(std::string text) {
 
     make_room_for_row_names(*layout);
     const std::vector<double> units = read_units(*layout);
+    drop_total(*layout);
 
     RowFormat format{layout->columns};
     const std::size_t count = format.columns.size();

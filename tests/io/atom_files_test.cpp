@@ -286,6 +286,7 @@ TEST_F(AtomFiles, TablesOfOtherProgramsGiveTheSamePoints) {
              "x_\xB5m;y_\xB5m;z_\xB5m\n1,5;2;3\n4;5;6\n",
              "\"x\" \"y\" \"z\"\n\"1\" 1.5 2 3\n\"2\" 4 5 6\n",
              "#x,y,z\n#first\n1.5,2,3\n#x,y,z\n4,5,6\n",
+             "id,x,y,z\r\n1,1.5,2,3\r\n2,4,5,6\r\nTotal,5.5,7,9\r\n,,,\r\n",
              "My points\n\n1.5,2,3,\n4,5,6,\n",
          }) {
         SCOPED_TRACE(text);
