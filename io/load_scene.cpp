@@ -193,6 +193,8 @@ LoadedScene load_scene(std::span<const fs::path> inputs, const LoadRequest& requ
     if (asked.channel) choose_channel(scene, *asked.channel);
     if (asked.frame) choose_frame(scene, *asked.frame);
     if (preset) apply_preset(scene, *preset, progress);
+    // The distance was measured from a camera that is about to move.
+    if (asked.like || asked.view) scene.path.focus.reset();
 
     // The camera is fitted to what the other settings leave, and only then takes its own.
     std::vector<SceneSetting> of_camera;
@@ -221,6 +223,11 @@ LoadedScene load_scene(std::span<const fs::path> inputs, const LoadRequest& requ
     scene.shadows = with_pinned_light(scene);
     loaded.scene = std::move(scene);
 
+    if (request.options != OpenOptions() && loaded.scene.volumes.empty() && !inputs.empty() &&
+        !is_scene_input(inputs.front())) {
+        loaded.warnings.push_back(
+            fmt::format("{}: --spacing and --series do not apply to atoms", inputs.front().string()));
+    }
     if (request.options != OpenOptions() && !inputs.empty() && std::ranges::all_of(inputs, is_scene_input)) {
         loaded.warnings.push_back(
             fmt::format("{}: --raw, --spacing and --series do not apply to a scene, which has its own keys for them",

@@ -132,5 +132,21 @@ TEST_F(WholeScene, SurvivesSavingAndSettingWithItsKeyframes) {
     }
 }
 
+TEST_F(WholeScene, ARefittedCameraFocusesOnItsTarget) {
+    const auto saved =
+        folder.write("s.json", R"({"version": 1, "volumes": [{"path": "builtin:phantom-16"}], "path": {"focus": 3}})");
+    EXPECT_EQ(load({saved}).path.focus, 3);
+    EXPECT_FALSE(load({"builtin:phantom-16"}, {.adjustments = {.like = saved}}).path.focus);
+    EXPECT_FALSE(load({saved}, {.adjustments = {.view = View{90, 0}}}).path.focus);
+    EXPECT_EQ(load({saved}, {.adjustments = {.view = View{}, .settings = {{{"path", "focus"}, "5"}}}}).path.focus, 5);
+}
+
+TEST_F(WholeScene, FlagsForVoxelsAreNotIgnoredSilentlyWithAtoms) {
+    const auto atoms = folder.write("p.csv", "x,y,z\n0,0,0\n");
+    Progress progress;
+    EXPECT_THAT(load_scene({&atoms, 1}, {.options = {.spacing = dvec3(2)}}, progress).warnings,
+                testing::ElementsAre(testing::HasSubstr("p.csv: --spacing and --series do not apply to atoms")));
+}
+
 }  // namespace
 }  // namespace raylume::test
