@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <numbers>
+#include <span>
 
 #include "cuda/check.h"
 #include "cuda/examples/raylume_kernel.h"

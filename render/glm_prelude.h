@@ -65,6 +65,10 @@ FN vec2 unpack_halves(int bits) { return glm::unpackHalf2x16(std::bit_cast<uint>
 
 FN float clamp(float x, float low, float high) { return min(max(x, low), high); }
 FN int clamp(int x, int low, int high) { return min(max(x, low), high); }
+/// Unlike GLM's, this brings a NaN within the bounds too, so the result is safe as an index.
+FN vec3 clamp(vec3 v, vec3 low, vec3 high) {
+    return {clamp(v.x, low.x, high.x), clamp(v.y, low.y, high.y), clamp(v.z, low.z, high.z)};
+}
 FN vec3 xyz(vec4 v) { return {v.x, v.y, v.z}; }
 FN int to_int(float x) { return static_cast<int>(x); }
 FN float to_float(int x) { return static_cast<float>(x); }

@@ -55,7 +55,8 @@ rays::LightFrame grid_for(const rays::Frame& frame, double most_cells) {
     const glm::dmat3 steps(glm::inverse(to_first));
     const glm::dvec3 spacing(glm::length(steps[0]), glm::length(steps[1]), glm::length(steps[2]));
     constexpr double margins = 4;
-    constexpr double longest_side = 4096;
+    // A sweep starts up to this many rays squared, however thin the grid is.
+    const double longest_side = std::sqrt(std::max(most_cells, most_cells_on_processor));
     const auto cells_of = [&] {
         return glm::ceil(((high - low) * spacing / length + margins) / double{cells_in_step}) * double{cells_in_step};
     };

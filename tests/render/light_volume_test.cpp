@@ -140,6 +140,17 @@ TEST_P(EveryBackend, TheLightVolumeIsRebuiltOnlyWhenTheLightChanges) {
     EXPECT_LT(renderer().memory_use().ours, with_light);
 }
 
+TEST_P(EveryBackend, RaysPastTheRangeOfFloatsStayWithinTheLightVolume) {
+    Scene scene = shadow_scene(0.25);
+    const Image before = draw(scene);
+    Scene lost = scene;
+    lost.volumes.push_back(scene.volumes[0]);
+    lost.volumes[0].shell = Shell();
+    lost.camera = {.position = {1e99, -6, 0.5}};
+    EXPECT_EQ(draw(lost).width, width);
+    EXPECT_EQ(draw(scene), before);
+}
+
 TEST_P(EveryBackend, TheLightVolumeKeepsToTheBudget) {
     const Scene scene = shadow_scene(1);
     constexpr std::uint64_t budget = 400'000;

@@ -20,6 +20,7 @@ constexpr std::uint64_t frame_bytes = edge * edge * edge * 2;
 class Series final : public VoxelSource {
 public:
     explicit Series(std::int64_t frames, std::int64_t unreadable = -1) : unreadable_(unreadable) {
+        info_ = grid({edge, edge, edge}, VoxelType::uint16);
         info_.frames = frames;
     }
 
@@ -50,7 +51,7 @@ public:
     }
 
 private:
-    VolumeInfo info_ = grid({edge, edge, edge}, VoxelType::uint16);
+    VolumeInfo info_;
     std::int64_t unreadable_;
     mutable std::mutex mutex_;
     mutable std::condition_variable was_read_;
