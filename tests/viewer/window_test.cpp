@@ -156,7 +156,7 @@ TEST_F(Viewer, PanelsEditTheSceneAndASavedOneOpensTheSame) {
 }
 
 TEST_F(Viewer, TypingIntoTheViewMatrixMovesTheCamera) {
-    DrivenViewer viewer(folder.path(), {"balls.json"});
+    DrivenViewer viewer(folder.path(), {"balls.json", "--size", "600x900"});
     viewer.await_picture(balls_scene);
     viewer.click("Camera");
     viewer.enter("View 23", "-30");

@@ -63,7 +63,13 @@ bool Gallery::tile(std::size_t index, std::string_view name, std::string_view ti
                            selected ? colour::selected : colour::hovered, 1.5F * margin);
     }
     list.AddRectFilled(low, high, IM_COL32_BLACK, margin);
-    draw_text({low.x + std::max(0.0F, side - text_width(name)) / 2, high.y + margin / 2}, side, name, colour::text);
+    // Cut short, these names would all read alike.
+    constexpr std::string_view cinematic = "cinematic-";
+    const std::string caption = name.starts_with(cinematic)
+                                    ? fmt::format("{} {}", icon::bulb, name.substr(cinematic.size()))
+                                    : std::string(name);
+    draw_text({low.x + std::max(0.0F, side - text_width(caption)) / 2, high.y + margin / 2}, side, caption,
+              colour::text);
 
     const auto picture = pictures_.find(index);
     const ImVec2 middle{low.x + (side - em(1)) / 2, low.y + (side - em(1)) / 2};
