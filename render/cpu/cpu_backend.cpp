@@ -45,7 +45,7 @@ public:
     [[nodiscard]] const DeviceInfo& info() const override { return info_; }
     [[nodiscard]] MemoryUse memory_use() const override { return {}; }
     [[nodiscard]] std::int64_t constant_sphere_limit() const override { return most_spheres_in_constant_memory; }
-    [[nodiscard]] double fetches_per_launch() const override { return 2e9 * info_.compute_units; }
+    [[nodiscard]] double fetches_per_launch() const override { return 5e8 * info_.compute_units; }
 
     std::unique_ptr<DeviceVolume> upload(Texels& texels, const rays::Frame& frame) override {
         return threads_.execute([&] { return std::make_unique<CpuVolume>(texels, frame, threads_); });
