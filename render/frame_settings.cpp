@@ -29,6 +29,9 @@ constexpr double shading_roughness = 4;
 /// Gradient points can take the extinction from all to nothing within a voxel.
 constexpr double gradient_factor_roughness = 10;
 
+/// In radii of the scene. From there it is less than a pixel, and further out a ray's sums could overflow to NaN.
+constexpr double out_of_sight = 1e9;
+
 /// What may be left of a ray that ends early.
 constexpr float least_through = 2.0F / 255;
 
@@ -145,10 +148,10 @@ rays::Frame frame_settings(const Scene& scene, const SceneSpace& space, const Dr
     frame.view_right = view[0];
     frame.view_up = view[1];
     frame.view_backward = view[2];
-    frame.view_position = glm::dvec4(eye - backward * advance, 1);
+    frame.view_position = glm::dvec4(glm::clamp(eye - backward * advance, -out_of_sight, out_of_sight), 1);
     frame.direction_spread = narrowed(direction_spread);
-    frame.origin_spread =
-        narrowed(camera.height ? *camera.height / space.radius / tile.whole_height : direction_spread * advance);
+    frame.origin_spread = narrowed(std::min(
+        camera.height ? *camera.height / space.radius / tile.whole_height : direction_spread * advance, out_of_sight));
     frame.background = options.transparent ? glm::dvec4(0) : glm::dvec4(scene.background.value_or(glm::dvec3(0)), 1);
     frame.width = width;
     frame.height = height;

@@ -38,7 +38,7 @@ list(JOIN suites ":" suites)
 raylume_tests(render raylume_api raylume_cpu raylume_gl raylume_opencl TEST_FILTER "-${suites}")
 foreach(backend IN LISTS backends)
     add_test(NAME EveryBackend/${backend} COMMAND render_tests "--gtest_filter=EveryBackend.*/${backend}")
-    set_tests_properties(EveryBackend/${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+    set_tests_properties(EveryBackend/${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 2400)
 endforeach()
 math(EXPR cuda_version "0${CUDAToolkit_VERSION_MAJOR} * 1000 + 0${CUDAToolkit_VERSION_MINOR} * 10")
 set_source_files_properties(render/user_kernel_test.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -140,15 +140,14 @@ TEST_P(EveryBackend, TheLightVolumeIsRebuiltOnlyWhenTheLightChanges) {
     EXPECT_LT(renderer().memory_use().ours, with_light);
 }
 
-TEST_P(EveryBackend, RaysPastTheRangeOfFloatsStayWithinTheLightVolume) {
+TEST_P(EveryBackend, ACameraPastTheRangeOfFloatsSeesTheBackground) {
     Scene scene = shadow_scene(0.25);
-    const Image before = draw(scene);
-    Scene lost = scene;
-    lost.volumes.push_back(scene.volumes[0]);
-    lost.volumes[0].shell = Shell();
-    lost.camera = {.position = {1e99, -6, 0.5}};
-    EXPECT_EQ(draw(lost).width, width);
-    EXPECT_EQ(draw(scene), before);
+    scene.volumes.push_back(scene.volumes[0]);
+    scene.volumes[0].shell = Shell();
+    scene.camera = {.position = {1e99, -6, 0.5}};
+    const Image corner = renderer().render(scene, 2, 2);
+    scene.volumes.clear();
+    EXPECT_EQ(corner, renderer().render(scene, 2, 2));
 }
 
 TEST_P(EveryBackend, TheLightVolumeKeepsToTheBudget) {
