@@ -20,3 +20,6 @@ target_link_libraries(raylume_io PRIVATE PkgConfig::codecs BZip2::BZip2 TBB::tbb
 
 add_subdirectory(imaging)
 target_link_libraries(raylume_io PRIVATE ${CMAKE_DL_LIBS})
+
+# As C++20, Clang refuses the vector of an incomplete type in gemmi 0.5's CIF header.
+set_source_files_properties(atoms/cif_syntax.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)

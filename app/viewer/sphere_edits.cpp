@@ -23,6 +23,7 @@ bool is_editable(const SphereGroup& group) {
 std::vector<Sphere>& as_list(SphereGroup& group) {
     if (const auto* random = std::get_if<RandomSpheres>(&group)) {
         std::vector<Sphere> list;
+        list.reserve(static_cast<std::size_t>(random->count));
         for (std::int64_t i = 0; i < random->count; ++i) list.push_back(random->at(i));
         group.emplace<std::vector<Sphere>>(std::move(list));
     }

@@ -31,9 +31,9 @@ std::optional<glm::vec3> from_hexadecimal(std::string_view digits) {
     glm::vec3 colour;
     for (int i = 0; i < 3; ++i, digits.remove_prefix(width)) {
         std::uint8_t part = 0;
-        if (std::from_chars(digits.data(), digits.data() + width, part, 16).ptr != digits.data() + width) {
+        const std::string_view hex = digits.substr(0, width);
+        if (std::from_chars(hex.data(), hex.data() + hex.size(), part, 16).ptr != hex.data() + hex.size())
             return std::nullopt;
-        }
         colour[i] = static_cast<float>(part) / (width == 2 ? 255.0F : 15.0F);
     }
     return colour;

@@ -131,8 +131,14 @@ std::optional<Header> pass_header(FrameFinder& finder, std::optional<std::string
     Header header;
     for (; line && !item(*line, "ATOMS"); line = finder.next_not_blank()) {
         if (item(*line, "NUMBER OF ENTRIES")) fail_at_line(finder.line(), "this is a dump of entries, not of atoms");
-        if (item(*line, "UNITS") && (line = finder.next_not_blank())) unit = angstroms_in(header_text::trim(*line));
-        if (!line || !item(*line, "NUMBER OF ATOMS") || !(line = finder.next_not_blank())) continue;
+        const bool has_units = item(*line, "UNITS").has_value();
+        if (!has_units && !item(*line, "NUMBER OF ATOMS")) continue;
+        line = finder.next_not_blank();
+        if (!line) continue;
+        if (has_units) {
+            unit = angstroms_in(header_text::trim(*line));
+            continue;
+        }
         const std::optional<std::int64_t> count = stated_count(*line, finder.line());
         if (!count) {
             fail_at_line(finder.line(),

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "io/atoms/atom_table.h"
+#include "io/atoms/cif_syntax.h"
 #include "io/atoms/gemmi_calls.h"
 #include "io/atoms/readers.h"
 #include "io/bulk/checks.h"
@@ -111,7 +112,7 @@ private:
     }
 
     [[nodiscard]] std::int64_t line_of(std::string_view part) const {
-        return 1 + std::count(text_.data(), part.data(), '\n');
+        return 1 + std::count(text_.begin(), text_.begin() + (part.data() - text_.data()), '\n');
     }
 
     void sort_into_models() {
@@ -129,7 +130,7 @@ private:
     /// Rows start lines, so the first that does not is the one after a row with too few or too many values.
     [[nodiscard]] std::size_t first_broken_row() const {
         std::size_t row = 0;
-        const auto starts_line = [](std::string_view value) { return *std::prev(value.data()) == '\n'; };
+        const auto starts_line = [](std::string_view value) { return *(value.data() - 1) == '\n'; };
         while (row + tags_.size() < values_.size() && starts_line(values_[row + tags_.size()])) row += tags_.size();
         return row;
     }
