@@ -221,7 +221,7 @@ void add_convert(CLI::App& parent, Command& command) {
     add_value(app, "INPUT", "", "A data file, a folder or builtin:volume", [&](Text text) {
         options.input = text;
     })->required();
-    add_value(app, "OUT", "", "The file to write: .nrrd, .nii or .nii.gz", [&](Text text) {
+    add_value(app, "OUT", "", "What to write: .nrrd, .nii, .nii.gz or .ome.zarr", [&](Text text) {
         check_volume_output_name(text);
         options.output = text;
     })->required();

@@ -1,4 +1,4 @@
-raylume_library(raylume_io *.cpp atoms/*.cpp bulk/*.cpp formats/*.cpp presets/*.cpp scene_parts/*.cpp)
+raylume_library(raylume_io *.cpp atoms/*.cpp bulk/*.cpp formats/*.cpp presets/*.cpp pyramid/*.cpp scene_parts/*.cpp)
 raylume_embed(raylume_io preset_looks ${PROJECT_SOURCE_DIR}/assets/presets/looks.json)
 raylume_embed(raylume_io preset_colour_maps ${PROJECT_SOURCE_DIR}/assets/presets/colour-maps.json)
 target_link_libraries(raylume_io PUBLIC raylume_scene)

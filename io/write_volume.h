@@ -1,5 +1,7 @@
 #pragma once
 #include <filesystem>
+#include <optional>
+#include <string>
 
 #include "io/output_file.h"
 #include "scene/progress.h"
@@ -7,8 +9,14 @@
 
 namespace raylume {
 
-/// Throws FileError unless the name ends in .nrrd, .nii or .nii.gz, in any letter case.
+/// Throws FileError unless the name ends in .nrrd, .nii, .nii.gz or .zarr, in any letter case.
 void check_volume_output_name(const std::filesystem::path& path);
+
+/// Whether the name asks for an OME-Zarr, which is a folder and so no OutputFile.
+bool names_zarr_store(const std::filesystem::path& path);
+
+/// Says what of the volume other programs will not find in an OME-Zarr, if anything.
+std::optional<std::string> note_on_zarr_store(const VolumeInfo& info);
 
 /// Writes all channels and frames, in the format that the name asks for. On failure an older file stays whole.
 /// Throws FileError or Cancelled.

@@ -16,8 +16,8 @@ const ImagingReaders& load_readers() {
     void* module = ::dlopen(name, RTLD_LAZY | RTLD_LOCAL);  // Never closed: the sources it makes run its code.
     const void* readers = module == nullptr ? nullptr : ::dlsym(module, imaging_readers_symbol);
     if (readers == nullptr) {
-        throw Error(fmt::format("reading this format needs {}, which cannot be loaded ({})", beside_program.string(),
-                                ::dlerror()));
+        throw Error(
+            fmt::format("this format needs {}, which cannot be loaded ({})", beside_program.string(), ::dlerror()));
     }
     return *static_cast<const ImagingReaders*>(readers);
 }
@@ -44,6 +44,10 @@ std::shared_ptr<const VoxelSource> open_image_stack(const Probe& probe, const Op
 
 std::shared_ptr<const VoxelSource> open_zarr(const Probe& probe, const OpenOptions& options, Progress& progress) {
     return readers().zarr(probe, options, progress);
+}
+
+void write_zarr(const VoxelSource& source, const OutputStore& store, Progress& progress) {
+    readers().zarr_writer(source, store, progress);
 }
 
 }  // namespace raylume

@@ -10,21 +10,22 @@ namespace {
 
 struct Unit {
     std::string_view symbol;
+    std::string_view name;
     double metres;
     std::string_view spellings;
 };
 
 // ImageJ writes the micro sign as an escape, or did in Latin-1.
 constexpr Unit units[] = {
-    {"pm", 1e-12, "pm picometer"},
-    {"Å", 1e-10, "Å Å a angstrom \\u00c5 \\u212b \xC5"},
-    {"nm", 1e-9, "nm nanometer nanometre nanometers"},
-    {"µm", 1e-6, "µm μm um micron microns micrometer micrometre micrometers \\u00b5m \\u03bcm \xB5m"},
-    {"mm", 1e-3, "mm millimeter millimetre millimeters"},
-    {"cm", 1e-2, "cm centimeter centimetre"},
-    {"in", 0.0254, "in inch inches"},
-    {"m", 1, "m meter metre meters"},
-    {"km", 1e3, "km kilometer"},
+    {"pm", "picometer", 1e-12, "pm picometer"},
+    {"Å", "angstrom", 1e-10, "Å Å a angstrom \\u00c5 \\u212b \xC5"},
+    {"nm", "nanometer", 1e-9, "nm nanometer nanometre nanometers"},
+    {"µm", "micrometer", 1e-6, "µm μm um micron microns micrometer micrometre micrometers \\u00b5m \\u03bcm \xB5m"},
+    {"mm", "millimeter", 1e-3, "mm millimeter millimetre millimeters"},
+    {"cm", "centimeter", 1e-2, "cm centimeter centimetre"},
+    {"in", "inch", 0.0254, "in inch inches"},
+    {"m", "meter", 1, "m meter metre meters"},
+    {"km", "kilometer", 1e3, "km kilometer"},
 };
 
 const Unit* find_unit(std::string_view spelling) {
@@ -40,6 +41,11 @@ double unit_ratio(std::string_view from, std::string_view to) {
     const Unit* source = find_unit(from);
     const Unit* target = find_unit(to);
     return source != nullptr && target != nullptr ? source->metres / target->metres : 1;
+}
+
+std::string_view unit_name(std::string_view spelling) {
+    const Unit* unit = find_unit(spelling);
+    return unit != nullptr ? unit->name : "";
 }
 
 bool calibrate(VolumeInfo& info, const std::array<Length, 3>& steps) {

@@ -2,6 +2,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "scene/volume.h"
 
@@ -18,5 +19,8 @@ bool calibrate(VolumeInfo& info, const std::array<Length, 3>& steps);
 
 /// How many of the unit `to` make one `from`; 1 if either is unknown.
 double unit_ratio(std::string_view from, std::string_view to);
+
+/// The unit's name in OME's formats, such as "micrometer"; empty if it is unknown.
+std::string_view unit_name(std::string_view spelling);
 
 }  // namespace raylume

@@ -4,10 +4,12 @@
 #include "io/stack/read_image_stack.h"
 #include "io/tiff/read_tiff.h"
 #include "io/zarr/read_zarr.h"
+#include "io/zarr/write_image.h"
 
 extern "C" [[gnu::visibility("default")]] const raylume::ImagingReaders raylume_imaging_readers{
     .dicom = raylume::read_dicom,
     .tiff = raylume::read_tiff,
     .image_stack = raylume::read_image_stack,
     .zarr = raylume::read_zarr,
+    .zarr_writer = raylume::zarr::write_image,
 };

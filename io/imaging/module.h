@@ -1,5 +1,6 @@
 #pragma once
 #include "io/formats/reader.h"
+#include "io/formats/zarr_writer.h"
 
 // The readers of DICOM, TIFF, image stacks and Zarr need twenty shared libraries, which take milliseconds to load.
 // So they live in a module beside the program, and this is all that the two know of each other.
@@ -10,6 +11,7 @@ struct ImagingReaders {
     decltype(VolumeReader::open) tiff;
     decltype(VolumeReader::open) image_stack;
     decltype(VolumeReader::open) zarr;
+    decltype(&write_zarr) zarr_writer;
 };
 
 inline constexpr const char* imaging_module_name = "raylume-imaging.so";

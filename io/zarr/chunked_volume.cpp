@@ -47,12 +47,13 @@ std::size_t axis_of_x(const std::vector<AxisRole>& roles) {
 
 }  // namespace
 
-ChunkedVolume::ChunkedVolume(VolumeInfo info, ArrayLayout layout, std::vector<AxisRole> roles)
+ChunkedVolume::ChunkedVolume(VolumeInfo info, ArrayLayout layout, std::vector<AxisRole> roles,
+                             std::optional<std::size_t> kept_bytes)
     : info_(std::move(info)),
       store_(std::move(layout)),
       roles_(std::move(roles)),
       grid_strides_(row_major_strides(grid_shape(store_.layout()))),
-      cache_(cache_budget(), [this](std::int64_t key) { return decode(key); }) {}
+      cache_(kept_bytes.value_or(cache_budget()), [this](std::int64_t key) { return decode(key); }) {}
 
 /// Room for every chunk that one frame touches, so that passes over it in any order decode each once.
 std::size_t ChunkedVolume::cache_budget() const {

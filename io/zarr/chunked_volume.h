@@ -8,8 +8,9 @@ namespace raylume::zarr {
 /// A Zarr array as a volume. Chunks are decoded when a read first needs them, and about a frame's worth are kept.
 class ChunkedVolume final : public VoxelSource {
 public:
-    /// `roles` has one for each axis of the array.
-    ChunkedVolume(VolumeInfo info, ArrayLayout layout, std::vector<AxisRole> roles);
+    /// `roles` has one for each axis of the array. `kept_bytes` replaces the frame's worth.
+    ChunkedVolume(VolumeInfo info, ArrayLayout layout, std::vector<AxisRole> roles,
+                  std::optional<std::size_t> kept_bytes = std::nullopt);
 
     [[nodiscard]] const VolumeInfo& info() const override { return info_; }
     void read(const VoxelRegion& region, std::span<std::byte> out) const override;

@@ -9,6 +9,7 @@
 
 #include "io/imaging/axis_roles.h"
 #include "io/imaging/calibration.h"
+#include "io/zarr/own_attribute.h"
 #include "scene/error.h"
 
 namespace raylume::zarr {
@@ -195,6 +196,7 @@ void describe_image(const Node& image, std::size_t level, std::span<const AxisRo
     if (const std::optional<JsonField> multiscale = multiscale_of(image)) place_level(*multiscale, level, roles, info);
     if (const std::optional<JsonField> omero = image.attribute("omero")) read_channels(omero->value(), info);
     if (const std::optional<JsonField> labels = image.attribute("image-label")) read_labels(labels->value(), info);
+    if (const std::optional<JsonField> own = image.attribute(own_attribute_name)) read_own_attribute(*own, info);
 }
 
 }  // namespace raylume::zarr

@@ -27,6 +27,15 @@ TEST_F(Convert, KeepsValuesAndGeometryThroughBothFormats) {
     EXPECT_EQ(measures({"b.nii.gz"}), measures({"in.bin", "--raw", "1x2x3:int16:be", "--spacing", "0.5,2,3"}));
 }
 
+TEST_F(Convert, WritesOmeZarrButNeverOverItsInput) {
+    folder.write("in.bin", "some voxels!");
+    ASSERT_EQ(run({"convert", "in.bin", "a.ome.zarr", "--raw", "1x2x3:int16:be", "--spacing", "0.5,2,3"}).status, 0);
+    const Outcome onto_itself = run({"convert", "a.ome.zarr", "a.ome.zarr/"});
+    EXPECT_EQ(onto_itself.status, 1);
+    EXPECT_NE(onto_itself.err.find("replace the input"), std::string::npos) << onto_itself.err;
+    EXPECT_EQ(measures({"a.ome.zarr"}), measures({"in.bin", "--raw", "1x2x3:int16:be", "--spacing", "0.5,2,3"}));
+}
+
 TEST_F(Convert, FailsWithoutTouchingTheOutput) {
     folder.write("out.nrrd", "older");
     folder.write("cut.nrrd", "NRRD0004\ntype: uint8\ndimension: 1\nsizes: 9\nencoding: raw\n\n1234");
