@@ -62,8 +62,11 @@ TEST(Pyramid, MeansWeighByShareSkipNanAndNeverOverflow) {
 }
 
 TEST(Pyramid, LabelsTakeTheLargestShare) {
-    EXPECT_EQ(halved_row<std::int32_t>(int32, {2, 9, 4, 9, 1}, VolumeKind::labels), (std::vector{9, 4, 9}));
-    EXPECT_EQ(halved_row<std::int32_t>(int32, {2, 9, 4}, VolumeKind::labels), (std::vector{2, 4}));
+    EXPECT_EQ(halved_row<std::int32_t>(int32, {2, 9, 4, 9, 1}, VolumeKind::labels), (std::vector{2, 4, 1}));
+    EXPECT_EQ(halved_row<std::int32_t>(int32, {0, 7, 7, 0}, VolumeKind::labels), (std::vector{7, 7}));
+    const Volume cube = random_volume({.size = {2, 2, 2}, .kind = VolumeKind::labels});
+    std::ranges::copy(std::array<std::uint8_t, 8>{9, 9, 3, 1, 3, 8, 3, 1}, cube->voxels<std::uint8_t>().begin());
+    EXPECT_EQ(value_at(std::make_shared<HalvedVolume>(cube, Extent{1, 1, 1}), {0, 0, 0}), 3);
 }
 
 class WriteZarr : public testing::Test {
