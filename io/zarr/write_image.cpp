@@ -34,7 +34,7 @@ void write_file(const OutputStore& store, const fs::path& path, std::string_view
     fs::create_directories(path.parent_path(), failure);
     if (!failure) {
         std::ofstream file(path, std::ios::binary);
-        file.write(bytes.data(), std::ssize(bytes));
+        file << bytes;
         file.close();
         if (file) return;
         failure = {errno, std::generic_category()};
