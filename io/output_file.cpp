@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <random>
 #include <system_error>
 #include <utility>
 
+#include "io/draft_name.h"
 #include "scene/error.h"
 
 namespace raylume {
@@ -28,11 +28,6 @@ fs::path behind_links(fs::path path) {
         if (not_a_link) return path;
         path = path.parent_path() / next;
     }
-}
-
-fs::path draft_beside(const fs::path& target) {
-    std::random_device random;
-    return target.parent_path() / fmt::format(".raylume-{:08x}{:08x}", random(), random());
 }
 
 /// A file that has no name yet vanishes with the process, however that ends. Not every file system has them.
@@ -62,7 +57,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     target_ = behind_links(fs::absolute(path_));
     descriptor_ = open_unnamed(target_.parent_path());
     if (descriptor_ < 0) {
-        draft_ = draft_beside(target_);
+        draft_ = draft_name_beside(target_);
         descriptor_ = ::open(draft_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, new_file_mode);
         if (descriptor_ < 0) fail(errno);
     }
@@ -88,7 +83,7 @@ void OutputFile::commit() {
     if (::fsync(descriptor_) != 0 && errno != EINVAL) fail(errno);
     if (draft_.empty()) {
         // A link cannot replace a file, so the draft takes a name of its own first.
-        draft_ = draft_beside(target_);
+        draft_ = draft_name_beside(target_);
         const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
         if (::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) fail(errno);
     }

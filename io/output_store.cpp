@@ -1,17 +1,16 @@
 #include "io/output_store.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
-#include <random>
 #include <system_error>
 #include <utility>
 
+#include "io/draft_name.h"
 #include "scene/error.h"
 
 namespace raylume {
@@ -50,11 +49,6 @@ bool lies_in(const fs::path& place, const fs::path& folder) {
     return std::mismatch(folder.begin(), folder.end(), place.begin(), place.end()).first == folder.end();
 }
 
-fs::path hidden_name_beside(const fs::path& target) {
-    std::random_device random;
-    return target.parent_path() / fmt::format(".raylume-{:08x}{:08x}", random(), random());
-}
-
 /// A chunk that a power cut lost would read as blank, so all must be on the disk before the store has its name.
 void flush_to_disk([[maybe_unused]] const fs::path& folder, [[maybe_unused]] const fs::path& path) {
 #ifdef __linux__
@@ -85,7 +79,7 @@ void check_store_output(const fs::path& path, const fs::path& input) {
 }
 
 OutputStore::OutputStore(fs::path path)
-    : path_(std::move(path)), target_(real_place(path_)), draft_(hidden_name_beside(target_)) {
+    : path_(std::move(path)), target_(real_place(path_)), draft_(draft_name_beside(target_)) {
     check_store_output(path_, {});
     std::error_code failure;
     if (is_taken(target_)) {
@@ -110,7 +104,7 @@ void OutputStore::commit() {
     if (::renameat2(AT_FDCWD, draft_.c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0) return;
 #endif
     // Network file systems cannot swap two names.
-    fs::path older = hidden_name_beside(target_);
+    fs::path older = draft_name_beside(target_);
     check_call(path_, std::rename(target_.c_str(), older.c_str()));
     std::error_code failure;
     fs::rename(draft_, target_, failure);

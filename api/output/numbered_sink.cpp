@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <random>
 #include <thread>
 
 #include "api/output/frame_sink.h"
 #include "api/output/movie_file.h"
+#include "io/draft_name.h"
 #include "scene/error.h"
 
 namespace raylume {
@@ -24,8 +24,7 @@ public:
         if (fs::is_other(path, failure) || path == "/dev/stdout") {
             throw FileError(path, "is no file, so numbered pictures cannot be named after it");
         }
-        std::random_device random;
-        drafts_ = path.parent_path() / fmt::format(".raylume-{:08x}{:08x}", random(), random());
+        drafts_ = draft_name_beside(path);
         if (!fs::create_directory(drafts_, failure)) throw FileError(path, "cannot be written: " + failure.message());
     }
     NumberedSink(const NumberedSink&) = delete;
