@@ -4,6 +4,7 @@
 #include <glm/geometric.hpp>
 
 #include "api/output/overlay.h"
+#include "api/output/overlay_order.h"
 
 namespace raylume {
 namespace {
@@ -70,15 +71,9 @@ void paint_text(Image& picture, const OverlayText& text) {
 }  // namespace
 
 void paint_overlay(const Overlay& overlay, Image& picture) {
-    const int rim = overlay.halo_width;
-    for (const OverlayLine& line : overlay.lines) {
-        paint_line(picture, {line.from, line.to, line.width + 2 * rim, overlay.halo}, halo_opacity);
-    }
-    for (const OverlayBox& box : overlay.boxes) {
-        paint_box(picture, {box.corner - rim, box.size + 2 * rim, {overlay.halo}}, halo_opacity);
-    }
-    for (const OverlayLine& line : overlay.lines) paint_line(picture, line, 1);
-    for (const OverlayBox& box : overlay.boxes) paint_box(picture, box, 1);
+    paint_shapes(
+        overlay, [&](const OverlayLine& line, double opacity) { paint_line(picture, line, opacity); },
+        [&](const OverlayBox& box, double opacity) { paint_box(picture, box, opacity); });
     for (const OverlayText& text : overlay.texts) paint_text(picture, text);
 }
 

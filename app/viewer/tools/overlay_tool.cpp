@@ -8,6 +8,7 @@
 #include <list>
 
 #include "api/output/overlay.h"
+#include "api/output/overlay_order.h"
 #include "app/viewer/gui/imgui_compat.h"
 #include "app/viewer/gui/widgets.h"
 
@@ -107,16 +108,9 @@ private:
     }
 
     void draw(const Placement& at, const Overlay& overlay) {
-        const int rim = overlay.halo_width;
-        const auto faint = static_cast<float>(halo_opacity);
-        for (const OverlayLine& line : overlay.lines) {
-            draw_line(at, {line.from, line.to, line.width + 2 * rim, overlay.halo}, faint);
-        }
-        for (const OverlayBox& box : overlay.boxes) {
-            draw_box(at, {box.corner - rim, box.size + 2 * rim, {overlay.halo}}, faint);
-        }
-        for (const OverlayLine& line : overlay.lines) draw_line(at, line, 1);
-        for (const OverlayBox& box : overlay.boxes) draw_box(at, box, 1);
+        paint_shapes(
+            overlay, [&](const OverlayLine& line, double opacity) { draw_line(at, line, static_cast<float>(opacity)); },
+            [&](const OverlayBox& box, double opacity) { draw_box(at, box, static_cast<float>(opacity)); });
         for (const OverlayText& text : overlay.texts) {
             auto found = std::ranges::find(textures_, text.lettering, &LetteringTexture::lettering);
             if (found == textures_.end()) found = textures_.emplace(textures_.end(), text.lettering);
