@@ -23,6 +23,12 @@ public:
     using Error::Error;
 };
 
+/// An allocation failed, and the device is still of use.
+class OutOfDeviceMemory : public DeviceError {
+public:
+    using DeviceError::DeviceError;
+};
+
 /// Thrown out of long work after Progress::cancel().
 class Cancelled : public Error {
 public:

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -84,6 +85,13 @@ struct VoxelRegion {
     std::int64_t frame = 0;
 };
 
+/// No finite stored value lies outside these. With none at all, `least` is above `greatest`.
+struct StoredBounds {
+    long double least = 0;
+    long double greatest = 0;
+    bool has_gaps = false;  ///< Some may be NaN or infinite.
+};
+
 /// Voxels, wherever they are kept. A source never changes, so its address identifies its contents.
 class VoxelSource {
 public:
@@ -94,6 +102,21 @@ public:
     /// Fills `out` with the region's stored values: in the volume's own type, native byte order, x fastest.
     /// Many threads may call it at once. Throws FileError if the file behind it has gone bad.
     virtual void read(const VoxelRegion& region, std::span<std::byte> out) const = 0;
+
+    /// The next level of its own pyramid, if it has one: see scene/pyramid.h. Asking starts no work.
+    [[nodiscard]] virtual std::shared_ptr<const VoxelSource> coarser() const { return nullptr; }
+
+    /// What can be said of a region at once, without reading its voxels. Many threads may call it.
+    [[nodiscard]] virtual std::optional<StoredBounds> known_bounds(const VoxelRegion& /*region*/) const { return {}; }
+
+    /// Like read(), but where a level is still to be built it starts that, gives a rough stand-in and returns false.
+    virtual bool read_quickly(const VoxelRegion& region, std::span<std::byte> out) const {
+        read(region, out);
+        return true;
+    }
+
+    /// From 0 to 1. At 1 read_quickly() is exact, also if building has failed.
+    [[nodiscard]] virtual double share_built() const { return 1; }
 };
 
 /// Cuts one channel of one frame into runs of whole slices (or of whole rows, where a slice is larger) of at most
