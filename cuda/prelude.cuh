@@ -19,6 +19,7 @@ struct Resources {
     bool transfer_from_pairs = false;  // A constant in each kernel.
     vec4 tile{0};
     int fetches = 0;  // Compiled away unless a kernel reads it.
+    Page* pages = nullptr;
 };
 
 FN vec4 from_cuda(float4 v) { return {v.x, v.y, v.z, v.w}; }
@@ -130,7 +131,7 @@ FN void set_word(RESOURCES, int store, int index, int word) {
 
 FN int fetches_made(RESOURCES) { return resources.fetches; }
 
-template <int PROGRAM, bool COUNTING>
+template <int PROGRAM, bool COUNTING, bool BRICKED = false>
 struct Code {
 #include "render/rays/all.h"
 };

@@ -12,6 +12,10 @@ std::unique_ptr<DeviceStore> Device::make_store(std::size_t /*bytes*/) {
     throw DeviceError(fmt::format("the {} back end has no stores", info().backend));
 }
 
+std::unique_ptr<DevicePool> Device::make_pool(TexelFormat /*format*/, const Extent& /*size*/) {
+    throw DeviceError(fmt::format("the {} back end draws no bricks", info().backend));
+}
+
 std::unique_ptr<Probes> Device::make_probes() {
     throw DeviceError(fmt::format("the {} back end has no test kernels", info().backend));
 }

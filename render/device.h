@@ -31,6 +31,24 @@ public:
     [[nodiscard]] virtual std::uint64_t bytes() const = 0;
 };
 
+/// Texels for a box of a pool, x fastest.
+struct PoolWrite {
+    Extent first{};
+    Extent size{};
+    std::span<const std::byte> texels;
+};
+
+/// A texture that holds one layer's bricks, and its transfer tables. It starts with any contents. Its guide lies in
+/// STORE_PAGES, so classify() only takes the tables.
+class DevicePool : public DeviceVolume {
+public:
+    /// Returns when the texels may be freed. Later launches see them.
+    virtual void write(std::span<const PoolWrite> boxes) = 0;
+
+    bool cache_gradients(const rays::Frame& /*frame*/) override { return false; }
+    void drop_gradients() override {}
+};
+
 /// Memory on a device that the ray code reads and writes. It starts with any contents.
 class DeviceStore {
 public:
@@ -62,6 +80,7 @@ struct Launch {
     bool counting = false;
     std::vector<DeviceVolume*> volumes;              ///< One for each of the frame's layers, made by the same device.
     std::array<DeviceStore*, STORE_COUNT> stores{};  ///< Null where the program has no use for one.
+    bool bricked = false;                            ///< Some of the volumes are pools: see render/rays/bricks.h.
 };
 
 struct LaunchReport {
@@ -87,6 +106,10 @@ public:
     /// Streams the texels in and builds their ranges. Of `frame`, only the layer's size, cells and kind are set.
     [[nodiscard]] virtual std::unique_ptr<DeviceVolume> upload(Texels& texels, const rays::Frame& frame) = 0;
 
+    /// No side is above `largest_3d_texture`. This, upload() and make_store() throw OutOfDeviceMemory if that is the
+    /// cause.
+    [[nodiscard]] virtual std::unique_ptr<DevicePool> make_pool(TexelFormat format, const Extent& size);
+
     /// A frame says whether they are read from global memory or, if they fit, from constant memory.
     virtual void set_spheres(const SphereArrays& spheres) = 0;
 
@@ -103,6 +126,7 @@ public:
     /// Draws into a canvas of this device's, and waits. Where the frame keeps samples, the device holds each pixel's
     /// running mean, and stores mix(mean, pixel_colour, sample_weight) both there and in the canvas.
     /// A pass leaves the canvas alone, and its frame may have any width and rows.
+    /// A bricked launch keeps to the frame's columns.
     virtual LaunchReport cast(const Launch& launch, Canvas& canvas) = 0;
 
     /// For the self-test. Destroy them before the device.

@@ -12,6 +12,7 @@
 #define RESOURCES [[maybe_unused]] Resources& resources  // NOLINT(bugprone-macro-parentheses): a declaration.
 #define FRAME resources.frame
 #define LAYER FRAME.layers[layer]
+#define PAGE resources.pages[layer]
 
 namespace raylume::rays {
 

@@ -1,5 +1,6 @@
 #pragma once
 #include <list>
+#include <utility>
 
 #include "render/frame_settings.h"
 #include "render/read_ahead.h"
@@ -20,6 +21,7 @@ public:
     [[nodiscard]] const TransferTables& tables_of(const DeviceVolume& volume) const;
 
     [[nodiscard]] std::uint64_t bytes() const;
+    [[nodiscard]] std::vector<std::string> take_notes() { return std::exchange(notes_, {}); }
 
 private:
     enum class Gradients : std::uint8_t { absent, cached, declined };
@@ -51,6 +53,7 @@ private:
     std::list<Entry> entries_;
     std::list<Entry> spares_;  ///< Not shown now, in the order in which they give way.
     ReadAhead ahead_;
+    std::vector<std::string> notes_;
 };
 
 }  // namespace raylume

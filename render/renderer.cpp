@@ -138,6 +138,8 @@ Image Renderer::render(const Scene& scene, int width, int height, const DrawOpti
     return canvas->read();
 }
 
+std::vector<std::string> Renderer::take_notes() { return state_->layers.take_notes(); }
+
 LinearImage Renderer::linear_picture() const {
     if (!state_->paths) throw Error("the last picture was not drawn in path mode");
     return state_->paths->linear_picture();

@@ -1,6 +1,8 @@
 #pragma once
 #include <filesystem>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "render/canvas.h"
 #include "render/device_info.h"
@@ -39,6 +41,9 @@ public:
 
     /// Draws a picture and copies it to the host.
     Image render(const Scene& scene, int width, int height, const DrawOptions& options = {});
+
+    /// What the user should be told of the frames since the last call, such as that the budget was lowered.
+    [[nodiscard]] std::vector<std::string> take_notes();
 
     /// The last picture drawn in path mode, before tone mapping: denoised if the scene says so, times the exposure,
     /// over the background unless that was transparent. Throws Error if the last picture was of another mode.

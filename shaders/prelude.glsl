@@ -27,6 +27,10 @@ layout(binding = GUIDE_UNIT) uniform usampler3D guide_textures[LAYERS];
 
 int fetch_count = 0;
 
+#define BRICKED false
+Page pages[LAYERS];
+#define PAGE pages[LAYERS == 1 ? 0 : layer]
+
 // FOR_LAYER does STEP(slot) for the slot that is `layer`.
 #if LAYERS == 1
 #define FOR_LAYER(STEP) STEP(0)

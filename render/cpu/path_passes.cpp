@@ -3,7 +3,7 @@
 namespace raylume::rays {
 namespace {
 
-template <int PROGRAM, bool COUNTING = true>
+template <int PROGRAM, bool COUNTING = true, bool BRICKED = false>
 struct PathCode {
 #include "render/rays/all.h"
 #include "render/rays/path/all.h"

@@ -16,6 +16,7 @@ struct Resources {
     const SphereArrays* spheres = nullptr;
     int fetches = 0;
     std::array<std::byte*, STORE_COUNT> stores{};
+    std::array<Page, MOST_LAYERS> pages{};
 };
 
 /// Interpolates `read(texel)`. Each step is a + (b - a) f, which keeps an even region exactly even.
@@ -103,7 +104,7 @@ FN void set_word(RESOURCES, int store, int index, int word) {
 
 FN int fetches_made(RESOURCES) { return resources.fetches; }
 
-template <int PROGRAM, bool COUNTING>
+template <int PROGRAM, bool COUNTING, bool BRICKED = false>
 struct Code {
 #include "render/rays/all.h"
 };

@@ -28,10 +28,10 @@ FN float across_taps(float first, float second, vec4 taps) { return first + (sec
 FN float plane_of_taps(RESOURCES, int layer, vec3 through, vec3 u, vec4 u_taps, vec3 v, vec4 v_taps) {
     const vec3 low = through + v * v_taps.x;
     const vec3 high = through + v * v_taps.y;
-    return across_taps(across_taps(value_at(resources, layer, low + u * u_taps.x),
-                                   value_at(resources, layer, low + u * u_taps.y), u_taps),
-                       across_taps(value_at(resources, layer, high + u * u_taps.x),
-                                   value_at(resources, layer, high + u * u_taps.y), u_taps),
+    return across_taps(across_taps(voxel_value(resources, layer, low + u * u_taps.x),
+                                   voxel_value(resources, layer, low + u * u_taps.y), u_taps),
+                       across_taps(voxel_value(resources, layer, high + u * u_taps.x),
+                                   voxel_value(resources, layer, high + u * u_taps.y), u_taps),
                        v_taps);
 }
 
@@ -67,19 +67,19 @@ FN vec3 cubic_gradient(RESOURCES, int layer, vec3 position) {
 /// The value as the layer asks to be filtered.
 FN float filtered_value(RESOURCES, int layer, vec3 position) {
     if (is_cubic(resources, layer)) return cubic_value(resources, layer, position);
-    return value_at(resources, layer, position);
+    return voxel_value(resources, layer, position);
 }
 
 /// Likewise an RGB layer's colour.
 FN vec3 filtered_colour(RESOURCES, int layer, vec3 position) {
-    if (!is_cubic(resources, layer)) return colour_at(resources, layer, position);
+    if (!is_cubic(resources, layer)) return voxel_colour(resources, layer, position);
     const vec4 x = spline_taps(position.x);
     const vec4 y = spline_taps(position.y);
     const vec4 z = spline_taps(position.z);
     vec3 colour = vec3(0.0f, 0.0f, 0.0f);
     for (int i = 0; i < 8; ++i) {
         const vec3 tap = vec3((i & 1) == 0 ? x.x : x.y, (i & 2) == 0 ? y.x : y.y, (i & 4) == 0 ? z.x : z.y);
-        colour += colour_at(resources, layer, tap) *
+        colour += voxel_colour(resources, layer, tap) *
                   (((i & 1) == 0 ? x.z : x.w) * ((i & 2) == 0 ? y.z : y.w) * ((i & 4) == 0 ? z.z : z.w));
     }
     return colour;

@@ -65,8 +65,8 @@ FN Gathered add_samples(RESOURCES, Gathered gathered, Steps steps) {
     // In pairs, so that one fetch's wait hides the other's.
     for (int left = steps.count; left > 0 && gathered.through > FRAME.least_through; left -= 2) {
         const vec3 next = steps.position + steps.stride;
-        const float first = value_at(resources, 0, steps.position);
-        const float second = left > 1 ? value_at(resources, 0, next) : -FAR_AWAY;
+        const float first = voxel_value(resources, 0, steps.position);
+        const float second = left > 1 ? voxel_value(resources, 0, next) : -FAR_AWAY;
         gathered = add_value(resources, gathered, steps, steps.position, first);
         gathered = add_value(resources, gathered, steps, next, second);
         steps.position = next + steps.stride;
@@ -76,10 +76,10 @@ FN Gathered add_samples(RESOURCES, Gathered gathered, Steps steps) {
 
 /// Integrates the transfer function between samples, where it has features that samples would miss.
 FN Gathered add_slabs(RESOURCES, Gathered gathered, Steps steps) {
-    float before = value_at(resources, 0, steps.position - steps.stride * 0.5f);
+    float before = voxel_value(resources, 0, steps.position - steps.stride * 0.5f);
     for (int left = steps.count; left > 0 && gathered.through > FRAME.least_through; --left) {
-        const float after = value_at(resources, 0, steps.position + steps.stride * 0.5f);
-        const vec4 look = classify_across(resources, 0, before, value_at(resources, 0, steps.position), after);
+        const float after = voxel_value(resources, 0, steps.position + steps.stride * 0.5f);
+        const vec4 look = classify_across(resources, 0, before, voxel_value(resources, 0, steps.position), after);
         if (look.w > 0.0f) gathered = add_step(resources, gathered, steps, steps.position, look);
         before = after;
         steps.position += steps.stride;
@@ -107,7 +107,7 @@ FN Gathered march_layer(RESOURCES, Track track) {
         // A loop of its own, so that neighbouring rays finish skipping and then take their samples together.
         int code = GUIDE_EMPTY;
         while (s < track.segments) {
-            code = guide_near(resources, layer, segment_midpoint(track, s));
+            code = guide_along(resources, layer, segment_midpoint(track, s), track.pace);
             if (code < GUIDE_EMPTY) break;
             s += to_float(code - GUIDE_EMPTY);
         }

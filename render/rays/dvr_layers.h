@@ -109,7 +109,8 @@ FN Gathered march_layers(RESOURCES, Gathered gathered, Ray ray, Span unclipped) 
         for (int layer = 0; layer < FRAME.layer_count; ++layer) {
             if (t < spans[layer].enter || t >= spans[layer].leave) continue;
             const int code =
-                guide_near(resources, layer, voxel_position(resources, layer, ray.origin + ray.direction * middle));
+                guide_along(resources, layer, voxel_position(resources, layer, ray.origin + ray.direction * middle),
+                            voxel_direction(resources, layer, ray.direction) * segment_lengths[layer]);
             if (code >= GUIDE_EMPTY) {
                 clear_until =
                     min(clear_until, middle + (to_float(code - GUIDE_EMPTY) - 0.49f) * segment_lengths[layer]);

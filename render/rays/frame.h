@@ -42,7 +42,8 @@
 #define PROGRAM_LIGHT_SPHERES (FIRST_PASS + 14)
 #define PROGRAM_SHADE_SPHERES (FIRST_PASS + 15)
 #define PROGRAM_LIGHT_SWEEP (FIRST_PASS + 16)
-#define PROGRAM_COUNT (FIRST_PASS + 17)
+#define PROGRAM_BRICK_GUIDE (FIRST_PASS + 17)
+#define PROGRAM_COUNT (FIRST_PASS + 18)
 
 // The programs whose threads may work together on a tile: see sphere_tiles.h.
 #define STAGES_SPHERES(program) ((program) == PROGRAM_SPHERES || (program) == PROGRAM_FIND_SPHERES)
@@ -52,12 +53,13 @@
 
 #define READS_GRADIENT_CACHE(program) ((program) == PROGRAM_DVR_CACHED || (program) == PROGRAM_LIT_CACHED)
 
-// Buffers that the ray code lays out for itself. OpenGL promises room for no more.
+// Buffers that the ray code lays out for itself. OpenGL promises room for four, so only bricks use the last.
 #define STORE_TREE 0    // Over the spheres.
 #define STORE_LIGHTS 1  // Lights, the environment and materials.
 #define STORE_GRIDS 2   // What is cached of the volumes: bounds on their extinction, or the light in them.
 #define STORE_FILM 3    // What is kept for each pixel.
-#define STORE_COUNT 4
+#define STORE_PAGES 4   // Where the bricks lie, what they hold, and which of them rays have asked for.
+#define STORE_COUNT 5
 
 // The planes of STORE_FILM: see film.h.
 #define FILM_LIGHT 0   // Linear radiance before exposure, and alpha: the share of the pixel that hides the background.
@@ -93,6 +95,22 @@
 
 // Larger than any length or value, and still finite, since OpenCL leaves min() and max() of infinities undefined.
 #define FAR_AWAY 3.0e38f
+
+// A page's record in STORE_PAGES has this many vectors. In place of a guide's first word it may hold PAGE_CLEAR, or
+// PAGE_EVEN - the one byte that speaks for all of it.
+#define PAGE_VECTORS 3
+#define PAGE_CLEAR (-1)
+#define PAGE_EVEN (-2)
+
+/// The box of a layer in bricks that a ray is reading, and where that lies in the layer's pool: see bricks.h.
+STRUCT(Page) {
+    vec3 low;
+    vec3 high;
+    vec3 scale;  // From voxel space to the pool's.
+    vec3 offset;
+    vec3 corner;  // Of the brick's first cell, in the pool.
+    int guide;
+};
 
 STRUCT(LayerFrame) {
     vec4 to_voxel_x;  // The rows of the matrix from scene space to voxel space.
@@ -133,7 +151,7 @@ STRUCT(LayerFrame) {
     int table_entries;
     int shading;
 
-    int cells_x;
+    int cells_x;  // In bricks, those of one brick.
     int cells_y;
     int cells_z;
     int kind;
@@ -141,7 +159,7 @@ STRUCT(LayerFrame) {
     float cached_below;     // The most that a step may weigh in its pixel and still be shaded from the gradient cache.
     float magnitude_scale;  // From a gradient's length to its place among the gradient points.
     int gradient_points;    // How many of them end the tables. With none, the gradient leaves the extinction alone.
-    float padding;
+    int first_page;         // The word of STORE_PAGES where its page table starts. 0 unless it is in bricks.
 
     vec4 slice_colour;   // Of the window's top in a slice, and then the layer's opacity there.
     float window_scale;  // From a value to its place in the window, 0 to 1.
@@ -154,7 +172,7 @@ STRUCT(LayerFrame) {
     int shell;
     int cubic;
     float segment_voxels;
-    int filter_padding;
+    int page_shifts;  // Five bits an axis: from a voxel to its entry there.
 
     int majorant_row;  // In words of STORE_GRIDS: from one row of cells to the next, from one slice, and to the first.
     int majorant_slice;
@@ -236,6 +254,11 @@ STRUCT(Frame) {
     int height;
     int first_row;  // This launch draws [first_row, end_row).
     int end_row;
+
+    int first_column;  // A bricked one, only [first_column, end_column) of them.
+    int end_column;
+    int first_record;  // A vector of STORE_PAGES.
+    int first_mark;    // A word there for each record, which rays set to 1.
 
     int tile_left;  // Where these pixels lie in the whole picture.
     int tile_top;

@@ -93,9 +93,8 @@ FN int classify_emission(RESOURCES, vec2 range) {
     return sharp ? code + GUIDE_SHARP : code;
 }
 
-FN int classify_cell(RESOURCES, int cell) {
+FN int classify_range(RESOURCES, vec2 range) {
     const int layer = 0;
-    const vec2 range = range_at(resources, cell);
     const bool no_values = range.y == -FAR_AWAY;
     if (FRAME.mode == MODE_MIP || FRAME.mode == MODE_MINIP) {
         const float rise = (LAYER.rise_scale > 0.0f ? range.y : range.x) * LAYER.rise_scale + LAYER.rise_bias;
@@ -111,12 +110,19 @@ FN int classify_cell(RESOURCES, int cell) {
     return classify_emission(resources, range);
 }
 
+FN int classify_cell(RESOURCES, int cell) { return classify_range(resources, range_at(resources, cell)); }
+
+/// What the pass before wrote. For a brick, that is in STORE_PAGES from `first_word` on.
+FN int earlier_byte(RESOURCES, int first_word, int cell) {
+    return PROGRAM == PROGRAM_BRICK_GUIDE ? byte_in_pages(resources, first_word, cell) : guide_byte(resources, cell);
+}
+
 /// One pass of the distance, by the largest axis, from an empty cell to the nearest that is not. The pass along z
 /// turns cells into the segments that a ray may skip.
-FN int spread_distance(RESOURCES, int x, int y, int z, int axis) {
+FN int spread_among(RESOURCES, int first_word, int x, int y, int z, int axis) {
     const int layer = 0;
     const int cell = cell_index(resources, x, y, z);
-    const int code = guide_byte(resources, cell);
+    const int code = earlier_byte(resources, first_word, cell);
     if (code < GUIDE_EMPTY) return code;
 
     const int place = axis == 0 ? x : (axis == 1 ? y : z);
@@ -124,12 +130,14 @@ FN int spread_distance(RESOURCES, int x, int y, int z, int axis) {
     const int pitch = axis == 0 ? 1 : (axis == 1 ? LAYER.cells_x : LAYER.cells_x * LAYER.cells_y);
     int nearest = code - GUIDE_EMPTY;
     for (int apart = 1; apart < nearest; ++apart) {
-        const int behind = guide_byte(resources, cell - min(apart, place) * pitch);
-        const int ahead = guide_byte(resources, cell + min(apart, count - 1 - place) * pitch);
+        const int behind = earlier_byte(resources, first_word, cell - min(apart, place) * pitch);
+        const int ahead = earlier_byte(resources, first_word, cell + min(apart, count - 1 - place) * pitch);
         nearest = min(nearest, max(min(behind, ahead) - GUIDE_EMPTY, apart));
     }
     return GUIDE_EMPTY + (axis == 2 ? 1 + to_int(to_float((nearest - 1) * CELL_VOXELS) / SEGMENT_VOXELS) : nearest);
 }
+
+FN int spread_distance(RESOURCES, int x, int y, int z, int axis) { return spread_among(resources, 0, x, y, z, axis); }
 
 /// A voxel's gradient as three whole numbers within ±127. Only directions matter, so it is divided by the local
 /// range of values; that changes slowly, and filtering still weighs neighbours as it should.

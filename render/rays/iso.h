@@ -36,7 +36,7 @@ FN Crossing next_crossing(RESOURCES, int layer, Track track, float s) {
     crossing.past = track.segments;
     while (true) {
         while (s < track.segments) {
-            const int code = guide_near(resources, layer, segment_midpoint(track, s));
+            const int code = guide_along(resources, layer, segment_midpoint(track, s), track.pace);
             if (code < GUIDE_EMPTY) break;
             s += to_float(code - GUIDE_EMPTY);
         }

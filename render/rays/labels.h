@@ -9,7 +9,7 @@ FN vec4 label_look(RESOURCES, int layer, float value) {
 /// The unfiltered value of the voxel that holds `position`.
 FN float nearest_value(RESOURCES, int layer, vec3 position) {
     const vec3 voxel = clamp(floor(position), vec3(0.0f, 0.0f, 0.0f), xyz(LAYER.size) - 1.0f);
-    return texel_at(resources, layer, to_int(voxel.x), to_int(voxel.y), to_int(voxel.z));
+    return whole_voxel(resources, layer, to_int(voxel.x), to_int(voxel.y), to_int(voxel.z));
 }
 
 /// One of the eight voxel centres around `position`, and its trilinear weight.

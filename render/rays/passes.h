@@ -2,6 +2,8 @@
 
 /// Runs once for each x below the frame's width and each y among its rows.
 FN void run_pass(RESOURCES, int x, int y) {
+    close_pages(resources);
+    if (PROGRAM == PROGRAM_BRICK_GUIDE) build_brick_guide(resources, x, y);
     if (PROGRAM == PROGRAM_LIGHT_MEASURE) measure_opacity(resources, x, y);
     if (PROGRAM == PROGRAM_LIGHT_SHRINK) shrink_opacity(resources, x, y);
     if (PROGRAM == PROGRAM_LIGHT_SWEEP) sweep_light(resources, x, y);

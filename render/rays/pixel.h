@@ -61,6 +61,7 @@ FN vec4 shown_colour(RESOURCES, vec4 colour) {
 
 /// This sample of the pixel, with each component in [0, 1]. The colour is multiplied by alpha.
 FN vec4 pixel_colour(RESOURCES, int x, int y) {
+    close_pages(resources);
     const Ray ray = camera_ray(resources, x, y);
     if (PROGRAM == PROGRAM_SLICE) return clamp(slice_pixel(resources, ray), 0.0f, 1.0f);
     const bool has_faces = PROGRAM >= PROGRAM_FULL && FRAME.cut_faces != 0;

@@ -63,7 +63,7 @@ FN Extreme search_segment(RESOURCES, int layer, Track track, float s, int code, 
 }
 
 FN int segment_code(RESOURCES, int layer, Track track, int segment) {
-    return guide_at(resources, layer, segment_midpoint(track, to_float(segment)));
+    return guide_for(resources, layer, segment_midpoint(track, to_float(segment)));
 }
 
 /// Searches the segments from `first` whose bits are set, as long as they may still beat the best.
@@ -92,6 +92,7 @@ FN Extreme find_extreme(RESOURCES, int layer, Track track) {
         if (code > scouted_code) scouted = i;
         scouted_code = max(scouted_code, code);
     }
+    turn_to(resources, layer, segment_midpoint(track, to_float(scouted)));
     Extreme best = search_segment(resources, layer, track, to_float(scouted), scouted_code, nothing_risen());
 
     // Neighbouring rays list their candidates together and then search them together, wherever each one's lie.
@@ -103,7 +104,9 @@ FN Extreme find_extreme(RESOURCES, int layer, Track track) {
         }
         best = search_batch(resources, layer, track, first, candidates, best);
     }
-    const float asked = LAYER.asked_step / track.segment_length;
+    float asked = LAYER.asked_step / track.segment_length;
+    if (is_paged(resources, layer)) asked = min(asked, 1.0f);  // The climb stays within the brick's border.
+    turn_to(resources, layer, along_track(track, best.place));
     return climb(resources, layer, track, climb(resources, layer, track, best, 0.35f * asked), 0.15f * asked);
 }
 
@@ -128,7 +131,7 @@ FN vec4 project_average(RESOURCES, int layer, Track track) {
     for (int segment = 0; segment < count; ++segment) {
         const float s = to_float(segment);
         const float share = segment_share(track, s);
-        const float risk = risk_of(guide_near(resources, layer, segment_midpoint(track, s))) * step_weight;
+        const float risk = risk_of(guide_along(resources, layer, segment_midpoint(track, s), track.pace)) * step_weight;
         const float steps = steps_for(resources, layer, risk * GUIDE_AVERAGE_VOXELS, share * track.segment_length);
         const float stride = share / steps;
         for (int i = 0; i < to_int(steps); ++i) {

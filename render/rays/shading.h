@@ -6,9 +6,9 @@ FN vec3 gradient_at(RESOURCES, int layer, vec3 position) {
     const vec3 x = vec3(1.0f, 0.0f, 0.0f);
     const vec3 y = vec3(0.0f, 1.0f, 0.0f);
     const vec3 z = vec3(0.0f, 0.0f, 1.0f);
-    return vec3(value_at(resources, layer, position + x) - value_at(resources, layer, position - x),
-                value_at(resources, layer, position + y) - value_at(resources, layer, position - y),
-                value_at(resources, layer, position + z) - value_at(resources, layer, position - z)) *
+    return vec3(voxel_value(resources, layer, position + x) - voxel_value(resources, layer, position - x),
+                voxel_value(resources, layer, position + y) - voxel_value(resources, layer, position - y),
+                voxel_value(resources, layer, position + z) - voxel_value(resources, layer, position - z)) *
            LAYER.gradient_scale;
 }
 

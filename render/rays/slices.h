@@ -22,6 +22,7 @@ STRUCT(LabelVote) {
 FN LabelVote vote_at(RESOURCES, int layer, vec3 position) {
     LabelVote vote;
     vote.lead = 1.0f;
+    turn_to(resources, layer, position);
     if ((LAYER.slice_flags & SLICE_SMOOTH) == 0) {
         vote.leader = nearest_value(resources, layer, position);
         return vote;
@@ -32,8 +33,8 @@ FN LabelVote vote_at(RESOURCES, int layer, vec3 position) {
     float values[8];
     bool even = true;
     for (int i = 0; i < 8; ++i) {
-        values[i] = texel_at(resources, layer, to_int((i & 1) != 0 ? high.x : low.x),
-                             to_int((i & 2) != 0 ? high.y : low.y), to_int((i & 4) != 0 ? high.z : low.z));
+        values[i] = whole_voxel(resources, layer, to_int((i & 1) != 0 ? high.x : low.x),
+                                to_int((i & 2) != 0 ? high.y : low.y), to_int((i & 4) != 0 ? high.z : low.z));
         even = even && values[i] == values[0];
     }
     vote.leader = values[0];
@@ -86,6 +87,7 @@ FN vec4 paint_labels(RESOURCES, int layer, Spot spot, vec3 position) {
                          max(largest_of(abs(right)), largest_of(abs(up))) < 0.499f;
     for (int side = settled ? 4 : 0; side < 4; ++side) {
         const vec3 aside = position + (side < 2 ? right : up) * ((side & 1) != 0 ? 1.0f : -1.0f);
+        turn_to(resources, layer, aside);
         if (own.lead == 1.0f && nearest_value(resources, layer, aside) == own.leader) continue;
         const LabelVote other = vote_at(resources, layer, aside);
         if (other.leader == own.leader) continue;
@@ -104,9 +106,10 @@ FN vec4 paint_labels(RESOURCES, int layer, Spot spot, vec3 position) {
 /// An RGB layer's colour, and the value.
 FN vec4 image_sample(RESOURCES, int layer, vec3 position) {
     const bool smoothed = (LAYER.slice_flags & SLICE_SMOOTH) != 0;
+    turn_to(resources, layer, position);
     if (LAYER.kind == KIND_RGB) {
         const vec3 place = smoothed ? position : floor(position) + 0.5f;
-        return vec4(colour_at(resources, layer, place), value_at(resources, layer, place));
+        return vec4(voxel_colour(resources, layer, place), voxel_value(resources, layer, place));
     }
     float value = smoothed ? filtered_value(resources, layer, position) : 0.0f;
     // A gap takes its own voxel, and not its neighbours too.

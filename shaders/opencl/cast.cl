@@ -14,7 +14,7 @@ __kernel void cast(
     VOLUME_PARAMETERS, __constant float4* constant_spheres, __global const float4* restrict sphere_shapes,
     __global const float4* restrict sphere_colours, __global uchar4* restrict pixels, __global float4* restrict means,
     __global uint* restrict fetches, __global float4* store0, __global float4* store1, __global float4* store2,
-    __global float4* store3) {
+    __global float4* store3, __global float4* store4) {
 #if FRAME_BY_VALUE
     FRAME_POINTER frame = &frame_value;
 #endif
@@ -29,6 +29,7 @@ __kernel void cast(
     own.stores[1] = store1;
     own.stores[2] = store2;
     own.stores[3] = store3;
+    own.stores[4] = store4;
     Bindings* bindings = &own;
 
     vec4 colour;

@@ -11,6 +11,9 @@
 #define FRAME (*frame)
 #define LAYER FRAME.layers[MOST_LAYERS == 1 ? 0 : layer]
 
+#define BRICKED 0
+#define PAGE bindings->pages[MOST_LAYERS == 1 ? 0 : layer]
+
 #if IMAGES
 #define VOXELS __read_only image3d_t
 #else
@@ -74,6 +77,7 @@ STRUCT(Bindings) {
     __global const float4* sphere_colours;
     __global float4* stores[STORE_COUNT];
     __local Stage* stage;
+    Page pages[MOST_LAYERS];
 };
 
 #define RESOURCES FRAME_POINTER frame, Bindings *bindings, VOLUME_PARAMETERS
