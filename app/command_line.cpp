@@ -18,6 +18,7 @@
 #include "io/raw_layout.h"
 #include "io/write_volume.h"
 #include "scene/animation.h"
+#include "scene/host_budget.h"
 
 namespace raylume {
 namespace {
@@ -66,6 +67,10 @@ std::vector<std::string> words_of(int argc, const char* const* argv) {
 
 void add_json_flag(CLI::App& app, bool& json) { app.add_flag("--json", json, "Print one JSON value"); }
 
+std::uint64_t parse_mib(Text text) {
+    return static_cast<std::uint64_t>(parse_number(text, 0.001, 1e9) * bytes_per_mib);
+}
+
 void add_open_flags(CLI::App& app, OpenOptions& open) {
     add_value(app, "--raw", "WxHxD:TYPE[:le|be]", "The layout of a file that has no header",
               [&](Text text) { open.raw = parse_raw_layout(text); });
@@ -73,6 +78,8 @@ void add_open_flags(CLI::App& app, OpenOptions& open) {
               [&](Text text) { open.spacing = parse_spacing(text); });
     add_value(app, "--series", "ID", "Which of several images to open, as `info` lists them",
               [&](Text text) { open.series = text; });
+    add_value(app, "--host-budget", "MIB", "The most of the computer's memory that voxels may take",
+              [](Text text) { set_host_budget(parse_mib(text)); });
 }
 
 void add_device_flags(CLI::App& app, DeviceRequest& device) {
@@ -94,9 +101,15 @@ void add_draw_flags(CLI::App& app, std::optional<Mode>& mode, DrawOptions& draw)
     app.add_flag_callback(
         "--global-majorant", [&] { draw.local_majorants = false; },
         "In path mode, bound each volume's extinction by one number, for comparison");
-    add_value(app, "--budget", "MIB", "The most memory that voxels may take on the device", [&](Text text) {
-        draw.budget_bytes = static_cast<std::uint64_t>(parse_number(text, 0.001, 1e9) * bytes_per_mib);
-    });
+    add_value(app, "--budget", "MIB", "The most memory that voxels may take on the device; larger volumes use bricks",
+              [&](Text text) { draw.budget_bytes = parse_mib(text); });
+    static constexpr std::array<std::string_view, 2> brick_choices{"auto", "always"};
+    add_value(app, "--bricks", fmt::format("{}", fmt::join(brick_choices, "|")),
+              "Draw from bricks only what does not fit the device, or every volume",
+              [&](Text text) { draw.always_bricks = brick_choices.at(parse_choice(text, brick_choices)) == "always"; });
+    add_value(app, "--detail", fmt::format("{}", fmt::join(detail_names, "|")),
+              "Bricks hold the volume's own voxels, or ones about as large as a pixel",
+              [&](Text text) { draw.detail = static_cast<Detail>(parse_choice(text, detail_names)); });
 }
 
 void add_adjustment_flags(CLI::App& app, Adjustments& asked) {
@@ -163,6 +176,7 @@ void add_viewer(CLI::App& app, Command& command) {
     ViewerOptions& options = on_chosen(app, command, run_viewer);
     add_inputs(app, options.inputs);
     add_scene_flags(app, options);
+    options.draw.detail = Detail::pixel;
     options.last_size = true;
     app.get_option("--size")->description("Of the window; as it last was, or 1280x720, unless given")->each([&](Text) {
         options.last_size = false;

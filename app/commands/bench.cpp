@@ -186,6 +186,7 @@ int run_bench(const BenchOptions& options) {
     }
     print_result(options.json ? json_text(figures) : table);
     tell_warnings(loaded.warnings);
+    tell_warnings(renderer.take_notes());
     tell_backend(opened, picture.device);
     return 0;
 }

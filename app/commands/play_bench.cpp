@@ -70,6 +70,7 @@ int run_play_bench(const BenchOptions& options) {
                        {"device_memory_mib", static_cast<double>(renderer.memory_use().ours) / bytes_per_mib}};
     print_result(options.json ? json_text(figures) : figures_table(figures));
     tell_warnings(loaded.warnings);
+    tell_warnings(renderer.take_notes());
     tell_backend(opened, picture.device);
     return 0;
 }

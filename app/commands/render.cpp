@@ -115,6 +115,7 @@ int run_render(const RenderOptions& options) {
     if (movie_file) std::ranges::move(movie_file->commit(), std::back_inserter(loaded.warnings));
 
     tell_warnings(loaded.warnings);
+    tell_warnings(renderer.take_notes());
     tell_backend(started.first, picture.device);
     return 0;
 }
