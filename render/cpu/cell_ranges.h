@@ -40,6 +40,7 @@ float value_of(KeyOf<Texel> key) {
 /// What widened_range in render/rays/guide.h gives for each cell, kept as two keys.
 class CellRanges {
 public:
+    CellRanges() = default;
     CellRanges(const VoxelGrid& voxels, const Extent& cells);
 
     [[nodiscard]] glm::vec2 at(std::int64_t cell) const {
@@ -78,9 +79,9 @@ public:
     [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
 private:
-    TexelFormat format_;
-    std::int64_t count_;
-    std::size_t bytes_;
+    TexelFormat format_{};
+    std::int64_t count_ = 0;
+    std::size_t bytes_ = 0;
     std::unique_ptr<std::byte[]> keys_;  ///< Every cell's least, then every cell's greatest.
 };
 

@@ -9,6 +9,7 @@
 #include <atomic>
 #include <chrono>
 #include <fstream>
+#include <new>
 
 #include "render/cpu/cpu_probes.h"
 #include "render/cpu/cpu_store.h"
@@ -38,6 +39,15 @@ std::string processor_name() {
     return "Processor";
 }
 
+template <typename Make>
+auto with_memory(Make make) {
+    try {
+        return make();
+    } catch (const std::bad_alloc&) {
+        throw OutOfDeviceMemory("there is no more room in memory");
+    }
+}
+
 class CpuDevice final : public Device {
 public:
     CpuDevice(DeviceInfo info, Loops loops) : info_(std::move(info)), loops_(loops), threads_(info_.compute_units) {}
@@ -48,7 +58,12 @@ public:
     [[nodiscard]] double fetches_per_launch() const override { return 5e8 * info_.compute_units; }
 
     std::unique_ptr<DeviceVolume> upload(Texels& texels, const rays::Frame& frame) override {
-        return threads_.execute([&] { return std::make_unique<CpuVolume>(texels, frame, threads_); });
+        return with_memory(
+            [&] { return threads_.execute([&] { return std::make_unique<CpuVolume>(texels, frame, threads_); }); });
+    }
+
+    std::unique_ptr<DevicePool> make_pool(TexelFormat format, const Extent& size) override {
+        return std::make_unique<CpuPool>(format, size, threads_);
     }
 
     void set_spheres(const SphereArrays& spheres) override {
@@ -61,7 +76,9 @@ public:
         std::ranges::copy(spheres.colours, spheres_.colours.data() + spheres.first);
     }
 
-    std::unique_ptr<DeviceStore> make_store(std::size_t bytes) override { return std::make_unique<CpuStore>(bytes); }
+    std::unique_ptr<DeviceStore> make_store(std::size_t bytes) override {
+        return with_memory([&] { return std::make_unique<CpuStore>(bytes); });
+    }
 
     std::unique_ptr<Canvas> make_canvas(int width, int height) override {
         return std::make_unique<HostCanvas>(width, height);
@@ -81,13 +98,15 @@ public:
         std::atomic<std::uint64_t> fetches = 0;
         // Rays side by side in a tile share cache lines, and there are enough tiles for threads to steal.
         constexpr int side = 32;
-        const int columns = (frame.width + side - 1) / side;
+        const int first_column = launch.bricked ? frame.first_column : 0;
+        const int end_column = launch.bricked ? frame.end_column : frame.width;
+        const int columns = (end_column - first_column + side - 1) / side;
         const int rows = (frame.end_row - frame.first_row + side - 1) / side;
         const auto draw = [&](const tbb::blocked_range<int>& tiles) {
             TileDrawer drawer(launch, spheres_, loops_, image, means_);
             for (int tile = tiles.begin(); tile < tiles.end(); ++tile) {
-                const glm::ivec2 first(tile % columns * side, frame.first_row + tile / columns * side);
-                fetches += drawer.draw({first, glm::min(first + side, glm::ivec2(frame.width, frame.end_row))});
+                const glm::ivec2 first(first_column + tile % columns * side, frame.first_row + tile / columns * side);
+                fetches += drawer.draw({first, glm::min(first + side, glm::ivec2(end_column, frame.end_row))});
             }
         };
         threads_.execute(

@@ -59,9 +59,16 @@ CpuVolume::CpuVolume(Texels& source, const rays::Frame& frame, tbb::task_arena& 
       ranges(voxels, cells),
       guide(cell_count(frame.layers[0]) + sizeof(std::int32_t) - 1) {}
 
-void CpuVolume::classify(const rays::Frame& frame, const TransferTables& new_tables) {
+CpuVolume::CpuVolume(TexelFormat format, const Extent& size, tbb::task_arena& arena)
+    : threads(arena), voxels(format, size) {}
+
+void CpuVolume::take_tables(const rays::Frame& frame, const TransferTables& new_tables) {
     tables = new_tables;
     pack_transfer_texture(*this, frame);
+}
+
+void CpuVolume::classify(const rays::Frame& frame, const TransferTables& new_tables) {
+    take_tables(frame, new_tables);
     threads.execute([&] {
         classify_cells(*this, frame);
         if (has_empty_space(frame.mode)) spread_distances(*this);
@@ -70,6 +77,17 @@ void CpuVolume::classify(const rays::Frame& frame, const TransferTables& new_tab
 
 std::uint64_t CpuVolume::bytes() const {
     return static_cast<std::uint64_t>(voxels.bytes()) + ranges.bytes() + guide.size();
+}
+
+void CpuPool::write(std::span<const PoolWrite> boxes) {
+    texture.threads.execute([&] {
+        tbb::parallel_for(std::size_t{0}, boxes.size(), [&](std::size_t i) { texture.voxels.write(boxes[i]); });
+    });
+}
+
+const CpuVolume& texture_of(const DeviceVolume& volume) {
+    const auto* pool = dynamic_cast<const CpuPool*>(&volume);
+    return pool != nullptr ? pool->texture : static_cast<const CpuVolume&>(volume);
 }
 
 }  // namespace raylume::cpu

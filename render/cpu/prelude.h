@@ -3,6 +3,7 @@
 #define FN static inline
 #define STAGING 0
 
+#include <atomic>
 #include <cstring>
 
 #include "render/cpu/cpu_volume.h"
@@ -21,7 +22,8 @@ struct Resources {
 
 /// Interpolates `read(texel)`. Each step is a + (b - a) f, which keeps an even region exactly even.
 template <typename Texel, typename Read>
-auto trilinear(const cpu::VoxelGrid& voxels, vec3 size, vec3 position, Read read) {
+auto trilinear(const cpu::VoxelGrid& voxels, vec3 position, Read read) {
+    const vec3 size = voxels.far_corner();
     // Counted from the voxel before the first, so that dropping the fraction rounds down.
     const vec3 place(clamp(position.x + 0.5F, 0.0F, size.x), clamp(position.y + 0.5F, 0.0F, size.y),
                      clamp(position.z + 0.5F, 0.0F, size.z));
@@ -43,14 +45,13 @@ FN float value_at(RESOURCES, int layer, vec3 position) {
     ++resources.fetches;
     const cpu::VoxelGrid& voxels = resources.volumes[layer]->voxels;
     return cpu::visit_format(voxels.format(), [&]<typename Texel>(Texel) {
-        return trilinear<Texel>(voxels, xyz(LAYER.size), position,
-                                [](Texel texel) { return cpu::stored_number(texel); });
+        return trilinear<Texel>(voxels, position, [](Texel texel) { return cpu::stored_number(texel); });
     });
 }
 
 FN vec3 colour_at(RESOURCES, int layer, vec3 position) {
     ++resources.fetches;
-    return trilinear<cpu::Rgba8>(resources.volumes[layer]->voxels, xyz(LAYER.size), position,
+    return trilinear<cpu::Rgba8>(resources.volumes[layer]->voxels, position,
                                  [](cpu::Rgba8 texel) { return vec3(texel[1], texel[2], texel[3]); });
 }
 
@@ -94,12 +95,25 @@ Element element_in(RESOURCES, int store, int index) {
 }
 
 FN vec4 vector_in(RESOURCES, int store, int index) { return element_in<vec4>(resources, store, index); }
-FN int word_in(RESOURCES, int store, int index) { return element_in<int>(resources, store, index); }
+
+/// Many threads mark the same page.
+FN std::atomic_ref<int> word_of_pages(RESOURCES, int index) {
+    return std::atomic_ref(reinterpret_cast<int*>(resources.stores[STORE_PAGES])[index]);
+}
+
+FN int word_in(RESOURCES, int store, int index) {
+    if (store == STORE_PAGES) return word_of_pages(resources, index).load(std::memory_order_relaxed);
+    return element_in<int>(resources, store, index);
+}
 FN void set_vector(RESOURCES, int store, int index, vec4 v) {
     std::memcpy(resources.stores[store] + sizeof v * index, &v, sizeof v);
 }
 FN void set_word(RESOURCES, int store, int index, int word) {
-    std::memcpy(resources.stores[store] + sizeof word * index, &word, sizeof word);
+    if (store == STORE_PAGES) {
+        word_of_pages(resources, index).store(word, std::memory_order_relaxed);
+    } else {
+        std::memcpy(resources.stores[store] + sizeof word * index, &word, sizeof word);
+    }
 }
 
 FN int fetches_made(RESOURCES) { return resources.fetches; }

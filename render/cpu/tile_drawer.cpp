@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "render/cpu/bricked_programs.h"
 #include "render/cpu/cpu_store.h"
 #include "render/cpu/path_passes.h"
 #include "render/cpu/sphere_finder.h"
@@ -48,18 +49,19 @@ TileDrawer::TileDrawer(const Launch& launch, const SphereArrays& spheres, Loops 
       image_(image),
       means_(means),
       program_(launch.program),
+      bricked_(launch.bricked),
       loops_(loops),
       culls_(loops == Loops::packets && program_ < FIRST_PASS && launch.frame.spheres_in_tiles != 0),
       frame_(launch.frame),
       resources_{frame_, {}, culls_ ? &block_spheres_ : &spheres} {
     for (std::size_t i = 0; i < launch.volumes.size(); ++i) {
-        resources_.volumes.at(i) = static_cast<const CpuVolume*>(launch.volumes[i]);
+        resources_.volumes.at(i) = &texture_of(*launch.volumes[i]);
     }
     for (int i = 0; i < STORE_COUNT; ++i) {
         if (const auto* store = static_cast<const CpuStore*>(launch.stores.at(i)))
             resources_.stores.at(i) = store->data();
     }
-    if (loops == Loops::packets && !launch.volumes.empty()) {
+    if (loops == Loops::packets && !launch.volumes.empty() && !bricked_) {
         packet_loop_ = find_packet_loop(program_, resources_.volumes[0]->voxels);
     }
 }
@@ -112,7 +114,8 @@ void TileDrawer::run_pass(const PixelBox& block) {
 }
 
 void TileDrawer::draw_pixels(const PixelBox& block) {
-    const auto pixel_colour = pixel_function(program_, std::make_integer_sequence<int, FIRST_PASS>());
+    const auto pixel_colour = bricked_ ? find_bricked_program(program_)
+                                       : pixel_function(program_, std::make_integer_sequence<int, FIRST_PASS>());
     for (int y = block.first.y; y < block.end.y; ++y) {
         for (int x = block.first.x; x < block.end.x; ++x) {
             resources_.fetches = 0;

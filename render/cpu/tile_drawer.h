@@ -34,6 +34,7 @@ private:
     Image& image_;
     std::span<glm::vec4> means_;
     int program_;
+    bool bricked_;
     Loops loops_;
     bool culls_;
     PacketLoop packet_loop_ = nullptr;

@@ -1,7 +1,7 @@
 #pragma once
 #include <memory>
 
-#include "render/texels.h"
+#include "render/device.h"
 
 namespace raylume::cpu {
 
@@ -13,8 +13,14 @@ public:
 
     explicit VoxelGrid(Texels& source);
 
+    /// With any contents.
+    VoxelGrid(TexelFormat format, const Extent& size);
+
+    void write(const PoolWrite& box) const;
+
     [[nodiscard]] TexelFormat format() const { return format_; }
     [[nodiscard]] const Extent& size() const { return size_; }
+    [[nodiscard]] const glm::vec3& far_corner() const { return far_corner_; }
 
     /// In bytes.
     [[nodiscard]] std::int64_t row_pitch() const { return row_pitch_; }
@@ -39,6 +45,7 @@ private:
 
     TexelFormat format_;
     Extent size_;
+    glm::vec3 far_corner_;
     std::int64_t texel_bytes_;
     std::int64_t row_pitch_;
     std::int64_t slice_pitch_;

@@ -1,0 +1,38 @@
+#include "render/cpu/bricked_programs.h"
+
+#include "scene/error.h"
+
+namespace raylume::cpu {
+namespace {
+
+template <int program>
+constexpr PixelFunction bricked = rays::Code<program, true, true>::pixel_colour;
+
+}  // namespace
+
+PixelFunction find_bricked_program(int program) {
+    switch (program) {
+        case PROGRAM_DVR:
+            return bricked<PROGRAM_DVR>;
+        case PROGRAM_DVR_SHADED:
+            return bricked<PROGRAM_DVR_SHADED>;
+        case PROGRAM_EXTREME:
+            return bricked<PROGRAM_EXTREME>;
+        case PROGRAM_AVERAGE:
+            return bricked<PROGRAM_AVERAGE>;
+        case PROGRAM_ISO:
+            return bricked<PROGRAM_ISO>;
+        case PROGRAM_GENERAL:
+            return bricked<PROGRAM_GENERAL>;
+        case PROGRAM_FULL:
+            return bricked<PROGRAM_FULL>;
+        case PROGRAM_SLICE:
+            return bricked<PROGRAM_SLICE>;
+        case PROGRAM_DEVELOP:
+            return bricked<PROGRAM_DEVELOP>;
+        default:
+            throw DeviceError("this program draws no bricks");
+    }
+}
+
+}  // namespace raylume::cpu
