@@ -13,11 +13,11 @@
 #include <functional>
 #include <mutex>
 
-#include "io/pyramid/halved_volume.h"
-#include "io/pyramid/levels.h"
 #include "io/zarr/chunked_volume.h"
 #include "io/zarr/written_metadata.h"
 #include "scene/error.h"
+#include "scene/halved_volume.h"
+#include "scene/level_sizes.h"
 
 namespace raylume::zarr {
 namespace {

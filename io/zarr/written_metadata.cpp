@@ -9,8 +9,8 @@
 
 #include "io/formats/zarr_writer.h"
 #include "io/imaging/calibration.h"
-#include "io/pyramid/levels.h"
 #include "io/zarr/own_attribute.h"
+#include "scene/level_sizes.h"
 
 namespace raylume::zarr {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/pyramid/levels.h"
+#include "scene/level_sizes.h"
 
 #include <algorithm>
 #include <limits>
@@ -20,21 +20,24 @@ Extent brick_size(const Extent& grid) {
     return brick;
 }
 
+Extent halved_size(const VolumeInfo& info, Extent size) {
+    const glm::dmat4 steps = info.index_to_world * coarse_to_fine(size, info.size);
+    std::array<double, 3> spacing{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        spacing.at(axis) =
+            size.at(axis) > 1 ? glm::length(steps[static_cast<int>(axis)]) : std::numeric_limits<double>::infinity();
+    }
+    // An axis beyond this is nearer to the halved finest one if it stays as it is.
+    const double limit = std::ranges::min(spacing) * std::numbers::sqrt2;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        if (!(spacing.at(axis) > limit)) size.at(axis) = (size.at(axis) + 1) / 2;
+    }
+    return size;
+}
+
 std::vector<Extent> pyramid_sizes(const VolumeInfo& info) {
     std::vector<Extent> sizes{info.size};
-    for (Extent size = info.size; brick_size(size) != size; sizes.push_back(size)) {
-        const glm::dmat4 steps = info.index_to_world * coarse_to_fine(size, info.size);
-        std::array<double, 3> spacing{};
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            spacing.at(axis) = size.at(axis) > 1 ? glm::length(steps[static_cast<int>(axis)])
-                                                 : std::numeric_limits<double>::infinity();
-        }
-        // An axis beyond this is nearer to the halved finest one if it stays as it is.
-        const double limit = std::ranges::min(spacing) * std::numbers::sqrt2;
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            if (!(spacing.at(axis) > limit)) size.at(axis) = (size.at(axis) + 1) / 2;
-        }
-    }
+    while (brick_size(sizes.back()) != sizes.back()) sizes.push_back(halved_size(info, sizes.back()));
     return sizes;
 }
 
