@@ -21,7 +21,8 @@ __device__ int2 pixel_in_block(int thread) {
 
 /// Ten blocks leave each thread 48 registers: more warps to hide the fetches' waits behind, and nothing spilled in
 /// the loops. Turing holds eight at most.
-__host__ __device__ constexpr int blocks_at_once(int program) {
+__host__ __device__ constexpr int blocks_at_once(int program, bool bricked) {
+    if (bricked) return program >= PROGRAM_GENERAL ? 5 : 8;
     if (program == PROGRAM_LIT || program == PROGRAM_LIT_CACHED) return 8;
 #if __CUDA_ARCH__ == 750
     return program >= PROGRAM_GENERAL ? 5 : 8;
@@ -31,28 +32,33 @@ __host__ __device__ constexpr int blocks_at_once(int program) {
 }
 
 /// The frame, with its inverse view matrix, is a grid constant: it lies in constant memory and travels with the launch.
-template <int program, bool counting>
-__global__ void __launch_bounds__(block_threads, blocks_at_once(program))
+template <int program, bool counting, bool bricked = false>
+__global__ void __launch_bounds__(block_threads, blocks_at_once(program, bricked))
     cast_kernel(const __grid_constant__ rays::Frame frame, const __grid_constant__ Bindings bindings, Target target) {
     const int2 place = pixel_in_block(threadIdx.x);
-    const int x = blockIdx.x * block_width + place.x;
+    const int x = blockIdx.x * block_width + place.x + (bricked ? frame.first_column : 0);
     const int y = blockIdx.y * block_height + place.y + frame.first_row;
 
     // These read the transfer function at every step.
     constexpr bool transfer_from_pairs = program >= PROGRAM_DVR && program <= PROGRAM_LIT;
     rays::Resources resources{frame, bindings, transfer_from_pairs};
-    using Code = rays::Code<program, counting>;
+    rays::Page pages[bricked && program >= PROGRAM_GENERAL ? MOST_LAYERS : 1];  // One alone stays in registers.
+    resources.pages = pages;
+    using Code = rays::Code<program, counting, bricked>;
     glm::vec4 colour;
     const bool staged = STAGES_SPHERES(program) && frame.spheres_in_tiles != 0;
     if (staged) {
         resources.tile = glm::vec4(x - place.x, y - place.y, block_width, block_height);
         colour = Code::run_tile(resources, x, y);
     }
-    if (x >= frame.width || y >= frame.end_row || (staged && program >= FIRST_PASS)) return;
+    if (x >= (bricked ? frame.end_column : frame.width) || y >= frame.end_row || (staged && program >= FIRST_PASS))
+        return;
     if (program >= FIRST_PASS) return Code::run_pass(resources, x, y);
 
     if (!staged) colour = Code::pixel_colour(resources, x, y);
-    if constexpr (counting) atomicAdd(target.fetches, static_cast<unsigned long long>(resources.fetches));
+    if (counting && target.fetches != nullptr) {
+        atomicAdd(target.fetches, static_cast<unsigned long long>(resources.fetches));
+    }
 
     const int pixel = y * frame.width + x;
     if (frame.keep_samples != 0) {
@@ -66,18 +72,22 @@ __global__ void __launch_bounds__(block_threads, blocks_at_once(program))
 }
 
 /// Launches the program if it is one of `programs`, and says whether it was.
-template <bool counting, int... programs>
-bool launch_among(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
-                  cudaStream_t stream) {
-    const dim3 blocks((frame.width + block_width - 1) / block_width,
+template <bool counting, bool bricked, int... programs>
+bool launch_of(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
+               cudaStream_t stream) {
+    const int columns = bricked ? frame.end_column - frame.first_column : frame.width;
+    const dim3 blocks((columns + block_width - 1) / block_width,
                       (frame.end_row - frame.first_row + block_height - 1) / block_height);
     const auto launch = [&](auto kernel) {
         kernel<<<blocks, block_threads, 0, stream>>>(frame, bindings, target);
         check(cudaGetLastError(), "launching the ray caster");
         return true;
     };
-    return ((program == programs && launch(cast_kernel<programs, counting>)) || ...);
+    return ((program == programs && launch(cast_kernel<programs, counting, bricked>)) || ...);
 }
+
+template <bool counting, int... programs>
+constexpr auto launch_among = launch_of<counting, false, programs...>;
 
 }  // namespace
 }  // namespace raylume::cuda

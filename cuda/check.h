@@ -10,8 +10,10 @@ namespace raylume::cuda {
 inline void check(cudaError_t status, const char* action) {
     if (status == cudaSuccess) return;
     cudaGetLastError();  // Or a recoverable error would surface again at the next launch.
-    throw DeviceError(std::string("CUDA failed while ") + action + ": " + cudaGetErrorName(status) + " (" +
-                      cudaGetErrorString(status) + ")");
+    const std::string message = std::string("CUDA failed while ") + action + ": " + cudaGetErrorName(status) + " (" +
+                                cudaGetErrorString(status) + ")";
+    if (status == cudaErrorMemoryAllocation) throw OutOfDeviceMemory(message);
+    throw DeviceError(message);
 }
 
 }  // namespace raylume::cuda

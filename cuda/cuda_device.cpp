@@ -3,6 +3,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "cuda/cuda_pool.h"
 #include "cuda/cuda_probes.h"
 #include "cuda/cuda_store.h"
 #include "cuda/cuda_volume.h"
@@ -41,6 +42,10 @@ double CudaDevice::fetches_per_launch() const {
 
 std::unique_ptr<DeviceVolume> CudaDevice::upload(Texels& texels, const rays::Frame& frame) {
     return std::make_unique<CudaVolume>(texels, frame, info_.index, stream_.get(), &staging_);
+}
+
+std::unique_ptr<DevicePool> CudaDevice::make_pool(TexelFormat format, const Extent& size) {
+    return std::make_unique<CudaPool>(format, size, stream_.get(), staging_);
 }
 
 void CudaDevice::set_spheres(const SphereArrays& spheres) {
@@ -84,7 +89,13 @@ std::string_view CudaDevice::example_kernel() const { return embedded::volume_ca
 Bindings CudaDevice::bindings_for(const Launch& launch) const {
     Bindings bindings;
     int layer = 0;
-    for (const DeviceVolume* volume : launch.volumes) static_cast<const CudaVolume*>(volume)->bind(layer++, bindings);
+    for (const DeviceVolume* volume : launch.volumes) {
+        if (const auto* pool = dynamic_cast<const CudaPool*>(volume)) {
+            pool->bind(layer++, bindings);
+        } else {
+            static_cast<const CudaVolume*>(volume)->bind(layer++, bindings);
+        }
+    }
     bindings.sphere_shapes = reinterpret_cast<const float4*>(sphere_shapes_.get());
     bindings.sphere_colours = reinterpret_cast<const float4*>(sphere_colours_.get());
     for (int i = 0; i < STORE_COUNT; ++i) {
@@ -99,6 +110,11 @@ LaunchReport CudaDevice::cast(const Launch& launch, Canvas& canvas) {
     const rays::Frame& frame = launch.frame;
     const Bindings bindings = bindings_for(launch);
     cudaStream_t stream = stream_.get();
+    const bool draws = launch.program < FIRST_PASS;
+    const bool by_user = user_kernel_ && draws && launch.program != PROGRAM_SLICE;
+    if (by_user && launch.bricked) {
+        throw Error("a kernel of your own needs the whole volume on the device, and this one is drawn in bricks");
+    }
 
     std::unique_lock lock(constant_spheres_mutex, std::defer_lock);
     if (frame.spheres_in_constant != 0 && frame.sphere_count > 0) {
@@ -109,7 +125,6 @@ LaunchReport CudaDevice::cast(const Launch& launch, Canvas& canvas) {
             version_in_constant_memory = spheres_version_;
         }
     }
-    const bool draws = launch.program < FIRST_PASS;
     if (draws && frame.keep_samples != 0) means_.reserve(picture.pixel_count(), "allocating the pixels' means");
     constexpr unsigned long long none = 0;
     if (launch.counting) fetches_.assign({&none, 1}, stream, "clearing the count of fetches");
@@ -117,8 +132,10 @@ LaunchReport CudaDevice::cast(const Launch& launch, Canvas& canvas) {
     const auto queue = [&](uchar4* pixels) {
         check(cudaEventRecord(started_.get(), stream), "timing the frame");
         const Target target{pixels, means_.get(), launch.counting ? fetches_.get() : nullptr};
-        if (user_kernel_ && draws && launch.program != PROGRAM_SLICE) {
+        if (by_user) {
             user_kernel_->launch(frame, bindings, target, stream);
+        } else if (launch.bricked) {
+            launch_bricked(frame, bindings, launch.program, target, stream);
         } else {
             launch_cast(frame, bindings, launch.program, target, stream);
         }

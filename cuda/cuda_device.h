@@ -16,6 +16,7 @@ public:
     [[nodiscard]] std::int64_t constant_sphere_limit() const override { return most_constant_spheres; }
     [[nodiscard]] double fetches_per_launch() const override;
     [[nodiscard]] std::unique_ptr<DeviceVolume> upload(Texels& texels, const rays::Frame& frame) override;
+    [[nodiscard]] std::unique_ptr<DevicePool> make_pool(TexelFormat format, const Extent& size) override;
     void set_spheres(const SphereArrays& spheres) override;
     bool order_spheres(DeviceStore& tree, int count) override;
     [[nodiscard]] std::unique_ptr<DeviceStore> make_store(std::size_t bytes) override;

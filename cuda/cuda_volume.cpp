@@ -4,24 +4,11 @@
 #include <utility>
 
 namespace raylume::cuda {
-namespace {
-
-cudaChannelFormatDesc channel_format(TexelFormat format) {
-    const int bits = 8 * static_cast<int>(size_of(format));
-    if (format == TexelFormat::rgba8) return {8, 8, 8, 8, cudaChannelFormatKindUnsigned};
-    return {bits, 0, 0, 0, is_float(format) ? cudaChannelFormatKindFloat : cudaChannelFormatKindUnsigned};
-}
-
-std::uint64_t bytes_of(const std::optional<Texture>& texture) { return texture ? texture->bytes() : 0; }
-
-cudaTextureObject_t sampler_of(const std::optional<Texture>& texture) { return texture ? texture->sampler() : 0; }
-
-}  // namespace
 
 CudaVolume::CudaVolume(Texels& texels, const rays::Frame& frame, int device, cudaStream_t stream, Staging* staging)
     : stream_(stream),
       float_voxels_(is_float(texels.format())),
-      voxels_(channel_format(texels.format()), texels.size(), cudaFilterModeLinear, "allocating the volume") {
+      texture_(texels.format(), texels.size(), "allocating the volume") {
     Staging own;
     upload_voxels(texels, device, staging != nullptr ? *staging : own);
     build_ranges(frame);
@@ -38,7 +25,7 @@ void CudaVolume::upload_voxels(Texels& texels, int device, Staging& pinned) {
     texels.stream([&](std::size_t worker, const VoxelRegion&) { return buffer_of(worker); },
                   [&](std::size_t worker, const VoxelRegion& slab) {
                       check(cudaSetDevice(device), "selecting the device");
-                      voxels_.write(buffer_of(worker), slab.first, slab.size, stream_);
+                      texture_.voxels().write(buffer_of(worker), slab.first, slab.size, stream_);
                       check(cudaEventRecord(copied[worker].get(), stream_), "uploading the volume");
                       check(cudaEventSynchronize(copied[worker].get()), "uploading the volume");
                   });
@@ -56,22 +43,8 @@ void CudaVolume::build_ranges(const rays::Frame& frame) {
     check(cudaStreamSynchronize(stream_), "measuring the cells");
 }
 
-void CudaVolume::upload_tables(const TransferTables& tables) {
-    transfer_entries_ = tables.texture.size();
-    const std::vector<std::uint64_t> pairs = half_float_pairs(tables);
-    std::vector<std::uint64_t> texels(transfer_entries_);
-    for (std::size_t i = 0; i < texels.size(); ++i) texels[i] = pairs[2 * i];
-    if (bytes_of(transfer_) != texels.size() * sizeof texels[0]) {
-        transfer_.emplace(cudaChannelFormatDesc{16, 16, 16, 16, cudaChannelFormatKindFloat},
-                          Extent{std::ssize(texels), 1, 0}, cudaFilterModeLinear, "allocating the transfer texture");
-    }
-    transfer_->write(texels.data(), {}, {std::ssize(texels), 1, 1}, stream_);
-    transfer_pairs_.assign(pairs, stream_, "uploading the transfer function");
-    tables_.assign(tables.tables, stream_, "uploading the transfer function");
-}
-
 void CudaVolume::classify(const rays::Frame& frame, const TransferTables& tables) {
-    upload_tables(tables);
+    texture_.upload_tables(tables, stream_);
     launch_classify(frame, own_bindings(), guide_.get(), stream_);
     for (int axis = 0; axis < 3 && has_empty_space(frame.mode); ++axis) {
         launch_spread(frame, own_bindings(), axis, spare_guide_.get(), stream_);
@@ -88,8 +61,12 @@ bool CudaVolume::cache_gradients(const rays::Frame& frame) {
     // Some is left for frame buffers and the desktop.
     if (static_cast<std::size_t>(voxel_count(extent)) * sizeof(char4) > free / 4 * 3) return false;
 
-    gradients_.emplace(cudaChannelFormatDesc{8, 8, 8, 8, cudaChannelFormatKindSigned}, extent, cudaFilterModeLinear,
-                       "allocating the gradient cache", cudaArraySurfaceLoadStore);
+    try {
+        gradients_.emplace(cudaChannelFormatDesc{8, 8, 8, 8, cudaChannelFormatKindSigned}, extent, cudaFilterModeLinear,
+                           "allocating the gradient cache", cudaArraySurfaceLoadStore);
+    } catch (const OutOfDeviceMemory&) {
+        return false;
+    }
     const Surface surface(*gradients_);
     launch_pack_gradients(frame, own_bindings(), surface.get(), stream_);
     check(cudaStreamSynchronize(stream_), "caching gradients");
@@ -97,17 +74,12 @@ bool CudaVolume::cache_gradients(const rays::Frame& frame) {
 }
 
 std::uint64_t CudaVolume::bytes() const {
-    return voxels_.bytes() + ranges_.bytes() + guide_.bytes() + spare_guide_.bytes() + bytes_of(transfer_) +
-           transfer_pairs_.bytes() + tables_.bytes() + bytes_of(gradients_);
+    return texture_.bytes() + ranges_.bytes() + guide_.bytes() + spare_guide_.bytes() + bytes_of(gradients_);
 }
 
 void CudaVolume::bind(int layer, Bindings& bindings) const {
-    bindings.layers[layer] = {.voxels = voxels_.sampler(),
-                              .transfer = sampler_of(transfer_),
-                              .transfer_pairs = reinterpret_cast<const uint4*>(transfer_pairs_.get()),
-                              .last_transfer_entry = static_cast<float>(transfer_entries_) - 1,
-                              .tables = reinterpret_cast<const float4*>(tables_.get()),
-                              .guide = guide_.get()};
+    bindings.layers[layer] = texture_.view();
+    bindings.layers[layer].guide = guide_.get();
     if (layer == 0) bindings.gradients = sampler_of(gradients_);
 }
 

@@ -1,9 +1,7 @@
 #pragma once
 #include <optional>
 
-#include "cuda/kernels.h"
-#include "cuda/memory.h"
-#include "render/device.h"
+#include "cuda/layer_texture.h"
 
 namespace raylume::cuda {
 
@@ -22,19 +20,14 @@ public:
 private:
     void upload_voxels(Texels& texels, int device, Staging& pinned);
     void build_ranges(const rays::Frame& frame);
-    void upload_tables(const TransferTables& tables);
     [[nodiscard]] Bindings own_bindings() const;
 
     cudaStream_t stream_;
     bool float_voxels_;
-    Texture voxels_;
+    LayerTexture texture_;
     Buffer<std::byte> ranges_;
     Buffer<std::uint8_t> guide_;
     Buffer<std::uint8_t> spare_guide_;  ///< The passes read one and write the other.
-    std::optional<Texture> transfer_;
-    Buffer<std::uint64_t> transfer_pairs_;
-    std::size_t transfer_entries_ = 0;
-    Buffer<glm::vec4> tables_;
     std::optional<Texture> gradients_;
 };
 

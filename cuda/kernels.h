@@ -48,6 +48,8 @@ void check_kernels_run_here();
 void write_constant_spheres(const float4* shapes, int count, cudaStream_t stream);
 void launch_cast(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
                  cudaStream_t stream);
+void launch_bricked(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
+                    cudaStream_t stream);
 
 /// Each launches the program if it is of its family, and says whether it was.
 bool launch_lit(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
@@ -60,6 +62,10 @@ bool launch_slice(const rays::Frame& frame, const Bindings& bindings, int progra
                   cudaStream_t stream);
 bool launch_path_pass(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
                       cudaStream_t stream);
+bool launch_brick_guide(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
+                        cudaStream_t stream);
+bool launch_bricked_full(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
+                         cudaStream_t stream);
 
 void launch_cell_ranges(const rays::Frame& frame, const Bindings& bindings, RangeView out, cudaStream_t stream);
 void launch_widen_ranges(const rays::Frame& frame, const Bindings& bindings, RangeView out, cudaStream_t stream);

@@ -6,7 +6,7 @@
 namespace raylume::rays {
 namespace {
 
-template <int PROGRAM, bool COUNTING = false>
+template <int PROGRAM, bool COUNTING = false, bool BRICKED = false>
 struct PathCode {
 #include "render/rays/all.h"
 #include "render/rays/path/all.h"

@@ -33,14 +33,14 @@ void watch_loops() {
 
 void main() {
     ivec2 pixel = ivec2(gl_WorkGroupID.xy) * ivec2(CAST_GROUP_WIDTH, CAST_GROUP_HEIGHT) +
-                  pixel_in_group(int(gl_LocalInvocationID.x)) + ivec2(0, frame.first_row);
+                  pixel_in_group(int(gl_LocalInvocationID.x)) + ivec2(BRICKED ? frame.first_column : 0, frame.first_row);
     vec4 colour = vec4(0.0);
     bool staged = false;
 #if STAGING
     staged = frame.spheres_in_tiles != 0;
     if (staged) colour = run_tile(0, pixel.x, pixel.y);
 #endif
-    if (pixel.x >= frame.width || pixel.y >= frame.end_row) return;
+    if (pixel.x >= (BRICKED ? frame.end_column : frame.width) || pixel.y >= frame.end_row) return;
 
 #if PROGRAM >= FIRST_PASS
     if (!staged) run_pass(0, pixel.x, pixel.y);

@@ -1,7 +1,7 @@
 // The GLSL prelude's fetches: see render/rays/README.md. The binding points are those of render/gl/bindings.h.
 //
-// The host defines PROGRAM, COUNTING and CONSTANT_SPHERES; LAYERS, how many layers have samplers; LABELS, whether one
-// may be a label map; and SOFTWARE, for drivers that run on the processor.
+// The host defines PROGRAM, COUNTING, BRICKED and CONSTANT_SPHERES; LAYERS, how many layers have samplers; LABELS,
+// whether one may be a label map; PAGES, whether STORE_PAGES is bound; and SOFTWARE, for drivers on the processor.
 
 struct LayerAccess {
     vec4 voxel_scale;  // From voxel space to texture coordinates.
@@ -27,7 +27,6 @@ layout(binding = GUIDE_UNIT) uniform usampler3D guide_textures[LAYERS];
 
 int fetch_count = 0;
 
-#define BRICKED false
 Page pages[LAYERS];
 #define PAGE pages[LAYERS == 1 ? 0 : layer]
 
@@ -161,8 +160,14 @@ layout(std430, binding = FIRST_RAY_STORE) restrict buffer Store0 { ivec4 store0[
 layout(std430, binding = 5) restrict buffer Store1 { int store1[]; };
 layout(std430, binding = 6) restrict buffer Store2 { int store2[]; };
 layout(std430, binding = 7) restrict buffer Store3 { int store3[]; };
+#if PAGES
+layout(std430, binding = 8) restrict buffer Store4 { int store4[]; };
+#endif
 
 int word_in(RESOURCES, int store, int i) {
+#if PAGES
+    if (store == 4) return store4[i];
+#endif
     return store == 0 ? store0[i >> 2][i & 3] : store == 1 ? store1[i] : store == 2 ? store2[i] : store3[i];
 }
 
@@ -171,6 +176,9 @@ void set_word(RESOURCES, int store, int i, int word) {
     if (store == 1) store1[i] = word;
     if (store == 2) store2[i] = word;
     if (store == 3) store3[i] = word;
+#if PAGES
+    if (store == 4) store4[i] = word;
+#endif
 }
 
 vec4 vector_in(RESOURCES, int store, int i) {

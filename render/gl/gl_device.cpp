@@ -6,6 +6,7 @@
 
 #include "render/gl/driver.h"
 #include "render/gl/gl_canvas.h"
+#include "render/gl/gl_pool.h"
 #include "render/gl/gl_probes.h"
 #include "render/gl/gl_volume.h"
 #include "scene/error.h"
@@ -45,13 +46,31 @@ void check_buffer_size(const DeviceInfo& device, std::size_t bytes) {
     GLint64 most_bytes = 0;
     glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &most_bytes);
     if (std::cmp_greater(bytes, most_bytes)) {
-        throw DeviceError(fmt::format("a buffer of {} MiB is too large for {}, which takes {} MiB", bytes >> 20U,
-                                      device.name, most_bytes >> 20));
+        throw OutOfDeviceMemory(fmt::format("a buffer of {} MiB is too large for {}, which takes {} MiB", bytes >> 20U,
+                                            device.name, most_bytes >> 20));
     }
 }
 
-const GlVolume& volume_of(const Launch& launch, std::size_t layer) {
-    return static_cast<const GlVolume&>(*launch.volumes[layer]);
+const LayerTexture& texture_of(const Launch& launch, std::size_t layer) {
+    const auto* pool = dynamic_cast<const GlPool*>(launch.volumes[layer]);
+    return pool != nullptr ? pool->texture() : static_cast<const GlVolume&>(*launch.volumes[layer]).texture();
+}
+
+LayerAccess bind_layer(const Launch& launch, std::size_t layer) {
+    const auto* volume = dynamic_cast<const GlVolume*>(launch.volumes[layer]);
+    const auto unit = static_cast<int>(layer);
+    return volume != nullptr ? volume->bind(unit) : texture_of(launch, layer).bind(unit);
+}
+
+void check_room_for_pages(const DeviceInfo& device) {
+    constexpr int blocks = FIRST_RAY_STORE + STORE_PAGES + 1;
+    const int most =
+        std::min(integer(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS), integer(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS));
+    if (most < blocks) {
+        throw DeviceError(
+            fmt::format("bricks need {} storage blocks, and the OpenGL driver of {} has {}; use another back end",
+                        blocks, device.name, most));
+    }
 }
 
 }  // namespace
@@ -84,6 +103,15 @@ std::unique_ptr<DeviceVolume> GlDevice::upload(Texels& texels, const rays::Frame
     std::unique_ptr<DeviceVolume> volume;
     context_->run([&] { volume = std::make_unique<GlVolume>(*workshop_, texels, frame); });
     return volume;
+}
+
+std::unique_ptr<DevicePool> GlDevice::make_pool(TexelFormat format, const Extent& size) {
+    std::unique_ptr<DevicePool> pool;
+    context_->run([&] {
+        check_room_for_pages(info_);
+        pool = std::make_unique<GlPool>(*workshop_, format, size);
+    });
+    return pool;
 }
 
 void GlDevice::set_spheres(const SphereArrays& spheres) {
@@ -130,15 +158,15 @@ void GlDevice::merge_tables(const Launch& launch, FrameBlock& block) {
         LayerAccess& access = block.layer_access.at(i);
         access.first_table_entry = static_cast<int>(bytes / sizeof(glm::vec4));
         access.first_transfer_entry += access.first_table_entry;
-        bytes += volume_of(launch, i).tables().bytes();
-        versions.push_back(volume_of(launch, i).tables_version());
+        bytes += texture_of(launch, i).tables().bytes();
+        versions.push_back(texture_of(launch, i).tables_version());
     }
     if (versions != merged_versions_) {
         merged_versions_.clear();
         merged_tables_.emplace(*context_, bytes, "allocating the layers' transfer tables");
         for (std::size_t i = 0; i < launch.volumes.size(); ++i) {
             const std::size_t offset = block.layer_access.at(i).first_table_entry * sizeof(glm::vec4);
-            volume_of(launch, i).tables().copy_to(*merged_tables_, offset);
+            texture_of(launch, i).tables().copy_to(*merged_tables_, offset);
         }
         merged_versions_ = versions;
     }
@@ -149,7 +177,7 @@ void GlDevice::merge_tables(const Launch& launch, FrameBlock& block) {
 void GlDevice::bind_scene(const Launch& launch) {
     FrameBlock block{launch.frame};
     for (std::size_t i = 0; i < launch.volumes.size(); ++i) {
-        block.layer_access.at(i) = volume_of(launch, i).bind(static_cast<int>(i));
+        block.layer_access.at(i) = bind_layer(launch, i);
     }
     if (launch.volumes.size() > 1) merge_tables(launch, block);
     workshop_->set_frame(block);
@@ -157,7 +185,7 @@ void GlDevice::bind_scene(const Launch& launch) {
                       constant_sphere_limit() * GLsizeiptr{sizeof(glm::vec4)});
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, SHAPE_STORE, sphere_shapes_->name());
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, COLOUR_STORE, sphere_colours_->name());
-    for (int i = 0; i < STORE_COUNT; ++i) {
+    for (int i = 0; i < (uses_pages(launch.program, launch.bricked) ? STORE_COUNT : STORE_PAGES); ++i) {
         const auto* store = static_cast<const GlStore*>(launch.stores.at(i));
         glBindBufferBase(GL_SHADER_STORAGE_BUFFER, FIRST_RAY_STORE + i,
                          store != nullptr ? store->name() : tally_->name());
@@ -182,7 +210,8 @@ LaunchReport GlDevice::launch_and_wait(const Launch& launch) {
         glBindBufferBase(GL_SHADER_STORAGE_BUFFER, TALLY_STORE, tally_->name());
     }
 
-    const double milliseconds = workshop_->timed_dispatch({frame.width, frame.end_row - frame.first_row, 1},
+    const int columns = launch.bricked ? frame.end_column - frame.first_column : frame.width;
+    const double milliseconds = workshop_->timed_dispatch({columns, frame.end_row - frame.first_row, 1},
                                                           {CAST_GROUP_WIDTH, CAST_GROUP_HEIGHT, 1});
     if (tallies) tally_->read(std::as_writable_bytes(std::span(&tally, 1)));
     check("casting rays");

@@ -16,6 +16,7 @@ public:
     [[nodiscard]] double fetches_per_launch() const override;
 
     [[nodiscard]] std::unique_ptr<DeviceVolume> upload(Texels& texels, const rays::Frame& frame) override;
+    [[nodiscard]] std::unique_ptr<DevicePool> make_pool(TexelFormat format, const Extent& size) override;
     void set_spheres(const SphereArrays& spheres) override;
     [[nodiscard]] std::unique_ptr<DeviceStore> make_store(std::size_t bytes) override;
     [[nodiscard]] std::unique_ptr<Canvas> make_canvas(int width, int height) override;

@@ -1,7 +1,5 @@
 #include "render/gl/gl_volume.h"
 
-#include <atomic>
-
 #include "render/gl/driver.h"
 #include "render/gl/voxel_texture.h"
 #include "scene/error.h"
@@ -11,8 +9,6 @@ namespace {
 
 constexpr Format guide_format{GL_R8UI, 1};
 constexpr Format gradient_format{GL_RGBA8_SNORM, 4};
-
-std::atomic<std::uint64_t> newest_tables_version = 0;
 
 Format range_format(TexelFormat voxels) { return is_float(voxels) ? Format{GL_RG32F, 8} : Format{GL_RG16, 4}; }
 
@@ -26,18 +22,16 @@ TexelArray make_cell_array(Context& context, Format format, const rays::Frame& f
 
 void run_pass(glm::ivec3 size) { dispatch(size, {PASS_GROUP_X, PASS_GROUP_Y, PASS_GROUP_Z}); }
 
-std::uint64_t bytes_of(const auto& optional) { return optional ? optional->bytes() : 0; }
-
 }  // namespace
 
 GlVolume::GlVolume(Workshop& workshop, Texels& texels, const rays::Frame& frame)
     : workshop_(workshop),
-      voxels_(make_voxel_texture(workshop.context, workshop.device, texels.format(), texels.size())),
+      texture_(workshop, texels.format(), texels.size()),
       ranges_(make_cell_array(workshop.context, range_format(texels.format()), frame)),
       guide_passes_{make_cell_array(workshop.context, guide_format, frame),
                     make_cell_array(workshop.context, guide_format, frame)},
       guide_(workshop.context, GL_TEXTURE_3D, guide_format, cells_of(frame), GL_NEAREST, "allocating the guide") {
-    stream_voxels(workshop.context, voxels_, texels);
+    stream_voxels(workshop.context, texture_.voxels(), texels);
     build_ranges(frame, range_format(texels.format()));
 }
 
@@ -61,19 +55,6 @@ void GlVolume::build_ranges(const rays::Frame& frame, Format format) {
     check("measuring the cells");
 }
 
-void GlVolume::upload_tables(const TransferTables& tables) {
-    const std::vector<std::uint64_t> pairs = half_float_pairs(tables);
-    transfer_entries_ = static_cast<int>(tables.texture.size());
-    const auto sums = std::as_bytes(std::span(tables.tables));
-    const auto entries = std::as_bytes(std::span(pairs));
-    if (bytes_of(tables_) != sums.size() + entries.size()) {
-        tables_.emplace(workshop_.context, sums.size() + entries.size(), "allocating the transfer tables");
-    }
-    tables_->write(sums);
-    tables_->write(entries, sums.size());
-    tables_version_ = ++newest_tables_version;
-}
-
 /// The last pass writes the 3D texture that rays read.
 void GlVolume::build_guide(const rays::Frame& frame) {
     const int spreads = has_empty_space(frame.mode) ? 3 : 0;
@@ -91,7 +72,7 @@ void GlVolume::build_guide(const rays::Frame& frame) {
 
 void GlVolume::classify(const rays::Frame& frame, const TransferTables& tables) {
     workshop_.context.run([&] {
-        upload_tables(tables);
+        texture_.upload_tables(tables);
         build_guide(frame);
         check("classifying the cells");
     });
@@ -99,7 +80,7 @@ void GlVolume::classify(const rays::Frame& frame, const TransferTables& tables) 
 
 bool GlVolume::cache_gradients(const rays::Frame& frame) {
     workshop_.context.run([&] {
-        const glm::ivec3 size = voxels_.size();
+        const glm::ivec3 size = texture_.voxels().size();
         // Some is left for frame buffers and the desktop.
         const std::uint64_t needed = gradient_format.bytes * size.x * size.y * size.z;
         if (workshop_.device.memory_bytes > 0 && needed > free_memory() / 4 * 3) return;
@@ -122,20 +103,16 @@ bool GlVolume::cache_gradients(const rays::Frame& frame) {
 }
 
 std::uint64_t GlVolume::bytes() const {
-    return voxels_.bytes() + ranges_.bytes() + 2 * guide_passes_[0].bytes() + guide_.bytes() + bytes_of(tables_) +
-           bytes_of(gradients_);
+    return texture_.bytes() + ranges_.bytes() + 2 * guide_passes_[0].bytes() + guide_.bytes() +
+           (gradients_ ? gradients_->bytes() : 0);
 }
 
 LayerAccess GlVolume::bind(int layer) const {
-    voxels_.bind(VOXEL_UNIT + layer);
+    LayerAccess access = texture_.bind(layer);
     guide_.bind(GUIDE_UNIT + layer);
     if (layer == 0 && gradients_) gradients_->bind(GRADIENT_UNIT);
-    if (layer == 0 && tables_) glBindBufferBase(GL_SHADER_STORAGE_BUFFER, TABLE_STORE, tables_->name());
-
-    return {.voxel_scale = 1.0F / glm::vec4(voxels_.size(), 1),
-            .guide_scale = 1.0F / glm::vec4(guide_.size() * CELL_VOXELS, 1),
-            .first_transfer_entry = static_cast<int>(bytes_of(tables_) / sizeof(glm::vec4)) - transfer_entries_,
-            .last_transfer_entry = static_cast<float>(transfer_entries_ - 1)};
+    access.guide_scale = 1.0F / glm::vec4(guide_.size() * CELL_VOXELS, 1);
+    return access;
 }
 
 }  // namespace raylume::gl

@@ -41,7 +41,9 @@ void check(std::string_view action) {
     // A driver may keep a flag for each kind of error, and a lost context's may never clear.
     constexpr int kinds_of_error = 8;
     for (int i = 0; i < kinds_of_error; ++i) glGetError();
-    throw DeviceError(fmt::format("{}: {}", action, error_text(error)));
+    const std::string message = fmt::format("{}: {}", action, error_text(error));
+    if (error == GL_OUT_OF_MEMORY) throw OutOfDeviceMemory(message);
+    throw DeviceError(message);
 }
 
 GLint integer(GLenum name) {
@@ -157,7 +159,7 @@ std::uint64_t Texture::bytes() const { return format_.bytes * size_.x * size_.y 
 TexelArray::TexelArray(Context& context, Format format, std::size_t count, std::string_view action)
     : buffer_(context, count * format.bytes, action), texture_(context, ObjectKind::texture), format_(format) {
     if (const auto limit = static_cast<GLuint>(integer(GL_MAX_TEXTURE_BUFFER_SIZE)); count > limit) {
-        throw DeviceError(fmt::format("{}: {} entries are past the driver's limit of {}", action, count, limit));
+        throw OutOfDeviceMemory(fmt::format("{}: {} entries are past the driver's limit of {}", action, count, limit));
     }
     glBindTexture(GL_TEXTURE_BUFFER, texture_.name());
     glTexBuffer(GL_TEXTURE_BUFFER, format.stored, buffer_.name());

@@ -34,9 +34,10 @@ std::string shader_of(std::initializer_list<std::string_view> parts) {
 std::string prelude(const DeviceInfo& device, const Variant& variant) {
     return fmt::format(
         "#define PROGRAM {}\n#define COUNTING {}\n#define LAYERS {}\n#define LABELS {:d}\n#define SOFTWARE {:d}\n"
-        "#define CONSTANT_SPHERES {}\n{}{}{}{}",
-        variant.program, variant.counting, variant.layers, variant.labels, !device.is_gpu, constant_spheres_on(device),
-        embedded::gl_bindings(), embedded::gl_types(), frame_source(), embedded::gl_prelude());
+        "#define BRICKED {}\n#define PAGES {:d}\n#define CONSTANT_SPHERES {}\n{}{}{}{}",
+        variant.program, variant.counting, variant.layers, variant.labels, !device.is_gpu, variant.bricked,
+        uses_pages(variant.program, variant.bricked), constant_spheres_on(device), embedded::gl_bindings(),
+        embedded::gl_types(), frame_source(), embedded::gl_prelude());
 }
 
 }  // namespace
@@ -50,7 +51,7 @@ int constant_spheres_on(const DeviceInfo& device) {
 /// A GPU has one program for any mix of layers, so that showing or hiding one compiles nothing.
 Variant variant_for(const DeviceInfo& device, const Launch& launch) {
     const std::span layers(launch.frame.layers, launch.volumes.size());
-    Variant variant{.program = launch.program, .counting = launch.counting};
+    Variant variant{.program = launch.program, .counting = launch.counting, .bricked = launch.bricked};
     if (layers.size() > 1) variant.layers = device.is_gpu ? MOST_LAYERS : static_cast<int>(layers.size());
     const bool any_layers = (launch.program >= PROGRAM_GENERAL && launch.program <= PROGRAM_SLICE) ||
                             launch.program == PROGRAM_PATH_GENERAL;

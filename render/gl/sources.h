@@ -18,9 +18,13 @@ struct Variant {
     bool counting = false;
     int layers = 1;      ///< How many have samplers.
     bool labels = true;  ///< Whether one may be a label map.
+    bool bricked = false;
 
     auto operator<=>(const Variant&) const = default;
 };
+
+/// Only such programs have the block of STORE_PAGES, which is one more than OpenGL promises.
+inline bool uses_pages(int program, bool bricked) { return bricked || program == PROGRAM_BRICK_GUIDE; }
 
 Variant variant_for(const DeviceInfo& device, const Launch& launch);
 

@@ -5,6 +5,8 @@
 #include <array>
 #include <future>
 
+#include "render/pool_batches.h"
+
 namespace raylume::gl {
 namespace {
 
@@ -74,6 +76,28 @@ void stream_voxels(Context& context, const Texture& texture, Texels& texels) {
     Task task;
     for (tasks.pop(task); task.valid(); tasks.pop(task)) task();
     streamed.get();
+}
+
+void write_boxes(Context& context, const Texture& texture, TexelFormat format, std::span<const PoolWrite> boxes) {
+    const Layout& layout = layout_of(format);
+    for (const PoolBatch& batch : in_batches(boxes)) {
+        const Buffer staging(context, batch.bytes, "uploading bricks", GL_STREAM_DRAW);
+        std::size_t offset = 0;
+        for (const PoolWrite& box : batch.boxes) {
+            staging.write(box.texels, offset);
+            offset += box.texels.size();
+        }
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, staging.name());
+        offset = 0;
+        for (const PoolWrite& box : batch.boxes) {
+            texture.write(reinterpret_cast<const void*>(offset), layout.channels, layout.type, narrowed(box.first),
+                          narrowed(box.size));
+            offset += box.texels.size();
+        }
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    }
+    glFinish();
+    check("uploading bricks");
 }
 
 }  // namespace raylume::gl

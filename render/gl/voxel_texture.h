@@ -1,7 +1,6 @@
 #pragma once
-#include "render/device_info.h"
+#include "render/device.h"
 #include "render/gl/objects.h"
-#include "render/texels.h"
 
 namespace raylume::gl {
 
@@ -10,5 +9,7 @@ Texture make_voxel_texture(Context& context, const DeviceInfo& device, TexelForm
 
 /// Holds one slab for each worker in host memory at a time.
 void stream_voxels(Context& context, const Texture& texture, Texels& texels);
+
+void write_boxes(Context& context, const Texture& texture, TexelFormat format, std::span<const PoolWrite> boxes);
 
 }  // namespace raylume::gl

@@ -78,9 +78,9 @@ bool Context::has_volume_images() const {
 
 void Context::check_allocation(std::uint64_t bytes, std::string_view what) const {
     if (bytes <= largest_allocation_) return;
-    throw DeviceError(fmt::format("{} would take {:.0f} MiB, and {} (opencl) allocates at most {:.0f} MiB in one piece",
-                                  what, std::ceil(mebibytes(bytes)), info_.name,
-                                  std::floor(mebibytes(largest_allocation_))));
+    throw OutOfDeviceMemory(
+        fmt::format("{} would take {:.0f} MiB, and {} (opencl) allocates at most {:.0f} MiB in one piece", what,
+                    std::ceil(mebibytes(bytes)), info_.name, std::floor(mebibytes(largest_allocation_))));
 }
 
 cl::Buffer Context::allocate(std::uint64_t bytes, std::string_view what, cl_mem_flags flags) const {

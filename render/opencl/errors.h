@@ -25,6 +25,19 @@ auto attempt(std::string_view action, Work work) {
     try {
         return work();
     } catch (const cl::Error& error) {
+        if (error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE)
+            throw OutOfDeviceMemory(device_error(action, error).what());
+        throw device_error(action, error);
+    }
+}
+
+/// Likewise for work that allocates. Only there does CL_OUT_OF_RESOURCES not stand for a kernel's crash.
+template <typename Work>
+auto attempt_allocation(std::string_view action, Work work) {
+    try {
+        return work();
+    } catch (const cl::Error& error) {
+        if (is_out_of_memory(error)) throw OutOfDeviceMemory(device_error(action, error).what());
         throw device_error(action, error);
     }
 }

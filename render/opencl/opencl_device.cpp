@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "render/memory_modes.h"
+#include "render/opencl/opencl_pool.h"
 #include "render/opencl/opencl_probes.h"
 #include "render/opencl/opencl_volume.h"
 
@@ -74,9 +75,14 @@ double fetches_per_launch_on(const Context& context) {
     return context.info().compute_units * (large_units ? 6e8 : 5e7) / (filters_by_hand ? 8 : 1);
 }
 
-const OpenClVolume& volume_in_slot(const Launch& launch, int slot) {
+void pass_slot(const Launch& launch, int slot, Kernel& kernel) {
     // A spare slot must hold something.
-    return *static_cast<const OpenClVolume*>(launch.volumes.at(slot < std::ssize(launch.volumes) ? slot : 0));
+    const DeviceVolume* volume = launch.volumes.at(slot < std::ssize(launch.volumes) ? slot : 0);
+    if (const auto* pool = dynamic_cast<const OpenClPool*>(volume)) {
+        pool->pass_layer(kernel);
+    } else {
+        static_cast<const OpenClVolume*>(volume)->pass_layer(kernel);
+    }
 }
 
 }  // namespace
@@ -99,8 +105,13 @@ std::int64_t OpenClDevice::constant_sphere_limit() const {
 }
 
 std::unique_ptr<DeviceVolume> OpenClDevice::upload(Texels& texels, const rays::Frame& frame) {
-    return attempt("uploading the volume",
-                   [&] { return std::make_unique<OpenClVolume>(context_, programs_, texels, frame); });
+    return attempt_allocation("uploading the volume",
+                              [&] { return std::make_unique<OpenClVolume>(context_, programs_, texels, frame); });
+}
+
+std::unique_ptr<DevicePool> OpenClDevice::make_pool(TexelFormat format, const Extent& size) {
+    return attempt_allocation("allocating the pool of bricks",
+                              [&] { return std::make_unique<OpenClPool>(context_, format, size); });
 }
 
 void OpenClDevice::set_spheres(const SphereArrays& spheres) {
@@ -120,11 +131,12 @@ void OpenClDevice::set_spheres(const SphereArrays& spheres) {
 }
 
 std::unique_ptr<DeviceStore> OpenClDevice::make_store(std::size_t bytes) {
-    return attempt("allocating a buffer", [&] { return std::make_unique<BufferStore>(context_, bytes); });
+    return attempt_allocation("allocating a buffer", [&] { return std::make_unique<BufferStore>(context_, bytes); });
 }
 
 std::unique_ptr<Canvas> OpenClDevice::make_canvas(int width, int height) {
-    return attempt("allocating the picture", [&] { return std::make_unique<BufferCanvas>(context_, width, height); });
+    return attempt_allocation("allocating the picture",
+                              [&] { return std::make_unique<BufferCanvas>(context_, width, height); });
 }
 
 std::unique_ptr<Canvas> OpenClDevice::share_canvas(const WindowSurface& /*surface*/) {
@@ -134,7 +146,7 @@ std::unique_ptr<Canvas> OpenClDevice::share_canvas(const WindowSurface& /*surfac
 std::unique_ptr<Probes> OpenClDevice::make_probes() { return opencl::make_probes(context_, programs_); }
 
 Variant OpenClDevice::variant_for(const Launch& launch) const {
-    Variant variant{.program = launch.program, .counting = launch.counting};
+    Variant variant{.program = launch.program, .counting = launch.counting, .bricked = launch.bricked};
     variant.has_volumes = !launch.volumes.empty();
     if (!context_.as_gpu()) {
         // On a processor, closer fits would gain too little to repay their builds.
@@ -167,8 +179,9 @@ cl::Event OpenClDevice::queue_cast(const Launch& launch, const cl::Buffer& pixel
     if (!variant.has_volumes) {
         kernel.pass(cl_int{0});
     } else {
-        for (int slot = 0; slot < variant.layer_slots; ++slot) volume_in_slot(launch, slot).pass_layer(kernel);
-        if (READS_GRADIENT_CACHE(launch.program)) volume_in_slot(launch, 0).pass_gradients(kernel);
+        for (int slot = 0; slot < variant.layer_slots; ++slot) pass_slot(launch, slot, kernel);
+        if (READS_GRADIENT_CACHE(launch.program))
+            static_cast<const OpenClVolume*>(launch.volumes[0])->pass_gradients(kernel);
     }
     if (launch.program < FIRST_PASS && frame.keep_samples != 0) {
         means_.reserve(context_, sizeof(cl_float4) * frame.width * frame.height, "the pixels' means");
@@ -181,10 +194,12 @@ cl::Event OpenClDevice::queue_cast(const Launch& launch, const cl::Buffer& pixel
     for (const DeviceStore* store : launch.stores) {
         kernel.pass(store != nullptr ? static_cast<const BufferStore*>(store)->buffer() : cl::Buffer());
     }
+    const int first_column = launch.bricked ? frame.first_column : 0;
+    const int end_column = launch.bricked ? frame.end_column : frame.width;
     return kernel.launch(queue,
-                         {.size = to_size({frame.width, frame.end_row - frame.first_row, 1}),
+                         {.size = to_size({end_column - first_column, frame.end_row - frame.first_row, 1}),
                           .group = pixel_group,
-                          .offset = to_size({0, frame.first_row, 0})},
+                          .offset = to_size({first_column, frame.first_row, 0})},
                          prepared);
 }
 

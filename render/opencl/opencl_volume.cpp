@@ -1,7 +1,5 @@
 #include "render/opencl/opencl_volume.h"
 
-#include <glm/gtc/packing.hpp>
-
 namespace raylume::opencl {
 namespace {
 
@@ -16,43 +14,23 @@ constexpr std::size_t gradient_slab_bytes = std::size_t{32} << 20;
 
 Size3 cells_of(const rays::LayerFrame& layer) { return to_size({layer.cells_x, layer.cells_y, layer.cells_z}); }
 
-/// PoCL lists images of one half float, but reads a constant from them.
-bool must_widen(const Context& context, TexelFormat format) {
-    return format == TexelFormat::float16 && context.uses_images() &&
-           context.info().platform == "Portable Computing Language";
-}
-
-/// As transfer_at() in prelude.cl reads them.
-std::vector<std::uint64_t> transfer_pairs(const std::vector<glm::vec4>& entries) {
-    std::vector<std::uint64_t> halves;
-    halves.reserve(2 * (entries.size() + 1));
-    for (std::size_t i = 0; i <= entries.size(); ++i) {
-        const std::uint64_t from = glm::packHalf4x16(entries[i == 0 ? 0 : i - 1]);
-        halves.push_back(from);
-        halves.push_back(glm::packHalf4x16(entries[std::min(i, entries.size() - 1)] - glm::unpackHalf4x16(from)));
-    }
-    return halves;
-}
-
 }  // namespace
 
 OpenClVolume::OpenClVolume(const Context& context, RayPrograms& programs, Texels& texels, const rays::Frame& frame)
     : context_(context),
       programs_(programs),
-      format_(must_widen(context, texels.format()) ? TexelFormat::float32 : texels.format()),
-      voxels_(context, grid_format(format_), to_size(texels.size()), "the volume"),
+      texture_(context, texels.format(), texels.size(), "the volume"),
       cells_(cells_of(frame.layers[0])),
       ranges_(context.allocate(range_bytes(), "the cells' ranges")),
       guide_(context.allocate(cells(), "the guide")),
       spare_guide_(context.allocate(cells(), "the guide")) {
     upload_voxels(texels);
-    upload_tables({.texture = {glm::vec4(0)}});  // Kernels take them from the first pass on.
     upload_frame(frame);
     attempt("measuring the cells", [&] { build_ranges(); });
 }
 
 std::size_t OpenClVolume::range_bytes() const {
-    return cells() * (is_float(format_) ? sizeof(cl_float2) : sizeof(cl_ushort2));
+    return cells() * (is_float(texture_.format()) ? sizeof(cl_float2) : sizeof(cl_ushort2));
 }
 
 /// Each worker reads into its own pinned memory and waits for that copy alone, so reading and copying overlap.
@@ -60,23 +38,9 @@ void OpenClVolume::upload_voxels(Texels& texels) {
     const PinnedMemory staging(context_, texels.workers() * texels.slab_bytes());
     const auto memory_of = [&](std::size_t worker) { return staging.data() + worker * texels.slab_bytes(); };
     const auto send = [&](std::size_t worker, const VoxelRegion& slab) {
-        const std::byte* data = memory_of(worker);
-        std::vector<float> widened;
-        if (format_ != texels.format()) {
-            const auto* halves = reinterpret_cast<const Half*>(data);
-            widened = std::vector<float>(halves, halves + voxel_count(slab.size));
-            data = reinterpret_cast<const std::byte*>(widened.data());
-        }
-        wait_for(voxels_.write(data, to_size(slab.first), to_size(slab.size)));
+        wait_for(texture_.write(memory_of(worker), slab.first, slab.size));
     };
     texels.stream([&](std::size_t worker, const VoxelRegion&) { return memory_of(worker); }, send);
-}
-
-void OpenClVolume::upload_tables(const TransferTables& tables) {
-    tables_.assign(context_, std::as_bytes(std::span(tables.tables)), "the transfer tables");
-    transfer_entries_ = tables.texture.size();
-    transfer_.assign(context_, std::as_bytes(std::span<const std::uint64_t>(transfer_pairs(tables.texture))),
-                     "the transfer function");
 }
 
 void OpenClVolume::upload_frame(const rays::Frame& frame) {
@@ -86,7 +50,7 @@ void OpenClVolume::upload_frame(const rays::Frame& frame) {
 Kernel& OpenClVolume::begin_pass(Kernels kernels, const char* name, const cl::Buffer& ranges) {
     Kernel& kernel = programs_.call({.kernels = kernels}, name);
     pass_layer(kernel.pass(frame_.get()));
-    return kernel.pass(ranges, static_cast<cl_int>(is_float(format_)));
+    return kernel.pass(ranges, static_cast<cl_int>(is_float(texture_.format())));
 }
 
 void OpenClVolume::build_ranges() {
@@ -101,7 +65,7 @@ void OpenClVolume::build_ranges() {
 
 void OpenClVolume::classify(const rays::Frame& frame, const TransferTables& tables) {
     attempt("classifying the cells", [&] {
-        upload_tables(tables);
+        texture_.upload_tables(tables);
         upload_frame(frame);
         const cl::CommandQueue& queue = context_.queue();
         const Kernel::Range range{cells_, row_group};
@@ -116,7 +80,7 @@ void OpenClVolume::classify(const rays::Frame& frame, const TransferTables& tabl
 }
 
 void OpenClVolume::pack_gradients() {
-    const auto [width, height, depth] = voxels_.size();
+    const auto [width, height, depth] = texture_.voxels().size();
     const std::size_t slice_bytes = width * height * gradient_format.bytes;
     const std::size_t slab_slices = std::clamp<std::size_t>(gradient_slab_bytes / slice_bytes, 1, (depth + 3) / 4);
     const cl::Buffer slab = context_.allocate(slab_slices * slice_bytes, "the gradient cache");
@@ -135,12 +99,12 @@ bool OpenClVolume::cache_gradients(const rays::Frame& frame) {
         if (!context_.as_gpu() || !context_.uses_images()) return false;
         if (!context_.reads_3d(gradient_format.image())) return false;
         // OpenCL cannot say how much is free. Some is left for frame buffers and the desktop.
-        const std::uint64_t needed = voxels_.bytes() / size_of(format_) * gradient_format.bytes;
+        const std::uint64_t needed = texture_.voxels().bytes() / size_of(texture_.format()) * gradient_format.bytes;
         if (needed > context_.largest_allocation() || bytes() + needed > context_.info().memory_bytes / 4 * 3)
             return false;
         upload_frame(frame);
         try {
-            gradients_.emplace(context_, gradient_format, voxels_.size(), "the gradient cache");
+            gradients_.emplace(context_, gradient_format, texture_.voxels().size(), "the gradient cache");
             pack_gradients();
         } catch (const cl::Error& error) {
             gradients_.reset();
@@ -151,13 +115,7 @@ bool OpenClVolume::cache_gradients(const rays::Frame& frame) {
 }
 
 std::uint64_t OpenClVolume::bytes() const {
-    return voxels_.bytes() + range_bytes() + 2 * cells() + transfer_.bytes() + tables_.bytes() +
-           (gradients_ ? gradients_->bytes() : 0);
-}
-
-void OpenClVolume::pass_layer(Kernel& kernel) const {
-    kernel.pass(voxels_.memory(), guide_, tables_.get(), transfer_.get(), static_cast<cl_float>(transfer_entries_),
-                static_cast<cl_int>(format_));
+    return texture_.bytes() + range_bytes() + 2 * cells() + (gradients_ ? gradients_->bytes() : 0);
 }
 
 }  // namespace raylume::opencl

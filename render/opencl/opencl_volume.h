@@ -1,5 +1,5 @@
 #pragma once
-#include "render/opencl/grid.h"
+#include "render/opencl/layer_texture.h"
 #include "render/opencl/ray_programs.h"
 
 namespace raylume::opencl {
@@ -13,13 +13,11 @@ public:
     void drop_gradients() override { gradients_.reset(); }
     [[nodiscard]] std::uint64_t bytes() const override;
 
-    /// Passes what LAYER_PARAMETERS in prelude.cl declares.
-    void pass_layer(Kernel& kernel) const;
+    void pass_layer(Kernel& kernel) const { texture_.pass(kernel, guide_); }
     void pass_gradients(Kernel& kernel) const { kernel.pass(gradients_.value().memory()); }
 
 private:
     void upload_voxels(Texels& texels);
-    void upload_tables(const TransferTables& tables);
     void upload_frame(const rays::Frame& frame);
     void build_ranges();
     void pack_gradients();
@@ -32,16 +30,12 @@ private:
 
     const Context& context_;
     RayPrograms& programs_;
-    TexelFormat format_;
-    Grid voxels_;
+    LayerTexture texture_;
     std::optional<Grid> gradients_;
     Size3 cells_;
     cl::Buffer ranges_;
     cl::Buffer guide_;
     cl::Buffer spare_guide_;  ///< The passes read one and write the other.
-    ReusedBuffer transfer_;
-    std::size_t transfer_entries_ = 0;
-    ReusedBuffer tables_;
     ReusedBuffer frame_;
 };
 

@@ -16,6 +16,7 @@ struct Variant {
     int layer_slots = 1;          ///< 1, 2, 4 or 8.
     bool frame_by_value = false;  ///< Only for frames of one slot and no clip planes.
     bool has_volumes = true;
+    bool bricked = false;
 
     auto operator<=>(const Variant&) const = default;
 };

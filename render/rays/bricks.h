@@ -9,8 +9,8 @@ FN bool is_paged(RESOURCES, int layer) { return BRICKED && (PROGRAM < PROGRAM_GE
 
 /// Comes before all else in a pixel or a pass.
 FN void close_pages(RESOURCES) {
-    if (!BRICKED) return;
-    for (int layer = 0; layer < (PROGRAM < PROGRAM_GENERAL ? 1 : FRAME.layer_count); ++layer) {
+    const int count = !BRICKED ? 0 : (PROGRAM < PROGRAM_GENERAL ? 1 : FRAME.layer_count);
+    for (int layer = 0; layer < count; ++layer) {
         PAGE.low = vec3(FAR_AWAY, FAR_AWAY, FAR_AWAY);
         PAGE.high = PAGE.low;
         PAGE.scale = vec3(1.0f, 1.0f, 1.0f);

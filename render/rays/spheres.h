@@ -4,7 +4,7 @@
 FN bool reads_constant_spheres(RESOURCES) {
     const bool casts = PROGRAM <= PROGRAM_GENERAL && PROGRAM != PROGRAM_LIT && PROGRAM != PROGRAM_LIT_CACHED;
     const bool has_them = casts || PROGRAM == PROGRAM_FIND_SPHERES || PROGRAM == PROGRAM_LIGHT_SPHERES;
-    return has_them && FRAME.spheres_in_constant != 0;
+    return has_them && !BRICKED && FRAME.spheres_in_constant != 0;
 }
 
 FN vec2 approach_of(RESOURCES, Ray ray, bool in_constant, int index) {

@@ -20,6 +20,13 @@ FN float normalised(float stored, int format) {
     return format == UNORM16 ? fraction_of(stored, 65535.0f) : fraction_of(stored, 255.0f);
 }
 
+/// A pool has no guide, and keeps its size in that buffer.
+FN vec3 texture_size(RESOURCES, int layer) {
+    if (!BRICKED || LAYER.first_page == 0) return xyz(LAYER.size);
+    __global const uchar* size = OF_LAYER(ITSELF, guide, 0);
+    return xyz(*(__global const float4*)size);
+}
+
 /// The eight voxels around a position: the first, how far on the next is along each axis, and the weights.
 STRUCT(Neighbours) {
     size_t first;
@@ -53,7 +60,7 @@ FN float value_at(RESOURCES, int layer, vec3 position) {
     count_fetch(bindings);
     __global const uchar* texels = OF_LAYER(ITSELF, voxels, 0);
     const int format = OF_LAYER(ITSELF, format, 0);
-    const Neighbours around = neighbours_of(position, xyz(LAYER.size));
+    const Neighbours around = neighbours_of(position, texture_size(resources, layer));
 #define VALUE(i) stored_value(texels, format, i)
     return normalised(TRILINEAR(VALUE), format);
 }
@@ -61,14 +68,14 @@ FN float value_at(RESOURCES, int layer, vec3 position) {
 FN vec3 colour_at(RESOURCES, int layer, vec3 position) {
     count_fetch(bindings);
     __global const uchar* texels = OF_LAYER(ITSELF, voxels, 0);
-    const Neighbours around = neighbours_of(position, xyz(LAYER.size));
+    const Neighbours around = neighbours_of(position, texture_size(resources, layer));
 #define COLOUR(i) convert_float3(((__global const uchar4*)texels)[i].yzw)
     return TRILINEAR(COLOUR) * (1.0f / 255.0f);
 }
 
 FN float texel_at(RESOURCES, int layer, int x, int y, int z) {
     count_fetch(bindings);
-    const size_t index = index_in(convert_int3(xyz(LAYER.size)), (int3)(x, y, z));
+    const size_t index = index_in(convert_int3(texture_size(resources, layer)), (int3)(x, y, z));
     const int format = OF_LAYER(ITSELF, format, 0);
     return normalised(stored_value(OF_LAYER(ITSELF, voxels, 0), format, index), format);
 }

@@ -39,7 +39,7 @@ __kernel void cast(
     own.stage = &stage;
     if (staged) colour = run_tile(resources, place.x, place.y);
 #endif
-    if (place.x >= FRAME.width || place.y >= FRAME.end_row) return;
+    if (place.x >= (BRICKED ? FRAME.end_column : FRAME.width) || place.y >= FRAME.end_row) return;
 
 #if PROGRAM >= FIRST_PASS
     if (!staged) run_pass(resources, place.x, place.y);

@@ -1,7 +1,7 @@
 // GLSL's names in OpenCL C 1.2. This comes before frame.h.
 //
-// The host defines PROGRAM, COUNTING, MOST_LAYERS (1, 2, 4 or 8), HAS_VOLUMES, IMAGES, FRAME_BY_VALUE and FOR_GPU.
-// It also rewrites vec4(...) as (vec4)(...), since that would take a variadic macro.
+// The host defines PROGRAM, COUNTING, BRICKED, MOST_LAYERS (1, 2, 4 or 8), HAS_VOLUMES, IMAGES, FRAME_BY_VALUE and
+// FOR_GPU. It also rewrites vec4(...) as (vec4)(...), since that would take a variadic macro.
 
 typedef float2 vec2;
 typedef float3 vec3;

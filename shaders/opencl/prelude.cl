@@ -11,7 +11,6 @@
 #define FRAME (*frame)
 #define LAYER FRAME.layers[MOST_LAYERS == 1 ? 0 : layer]
 
-#define BRICKED 0
 #define PAGE bindings->pages[MOST_LAYERS == 1 ? 0 : layer]
 
 #if IMAGES

@@ -1,0 +1,27 @@
+#pragma once
+#include "cuda/layer_texture.h"
+
+namespace raylume::cuda {
+
+class CudaPool final : public DevicePool {
+public:
+    /// Works on `stream` and writes through `staging`, which must both outlive it.
+    CudaPool(TexelFormat format, const Extent& size, cudaStream_t stream, Staging& staging)
+        : stream_(stream), staging_(staging), texture_(format, size, "allocating the pool of bricks") {}
+
+    void write(std::span<const PoolWrite> boxes) override;
+    void classify(const rays::Frame& /*frame*/, const TransferTables& tables) override {
+        texture_.upload_tables(tables, stream_);
+    }
+    [[nodiscard]] std::uint64_t bytes() const override { return texture_.bytes(); }
+
+    void bind(int layer, Bindings& bindings) const { bindings.layers[layer] = texture_.view(); }
+
+private:
+    cudaStream_t stream_;
+    Staging& staging_;
+    LayerTexture texture_;
+    std::array<Event, 2> sent_{make_event(), make_event()};
+};
+
+}  // namespace raylume::cuda
