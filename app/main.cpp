@@ -5,6 +5,7 @@
 
 #include "app/command_line.h"
 #include "app/terminal.h"
+#include "scene/host_limits.h"
 
 namespace {
 constexpr int exit_failure = 1;
@@ -14,6 +15,7 @@ constexpr int exit_usage = 2;
 int main(int argc, char** argv) {
     using namespace raylume;
     try {
+        keep_to_usable_threads();
         return parse_command_line(argc, argv)();
     } catch (const UsageError& error) {
         tell(error.what());

@@ -7,6 +7,7 @@
 #include "api/output/movie_file.h"
 #include "io/draft_name.h"
 #include "scene/error.h"
+#include "scene/host_limits.h"
 
 namespace raylume {
 namespace {
@@ -45,7 +46,7 @@ public:
 
     [[nodiscard]] std::size_t lanes() const override {
         const std::size_t that_fit = most_waiting_pixels / (static_cast<std::size_t>(shape_.width) * shape_.height);
-        return std::max<std::size_t>(1, std::min<std::size_t>(that_fit, std::thread::hardware_concurrency()));
+        return std::max<std::size_t>(1, std::min<std::size_t>(that_fit, static_cast<std::size_t>(usable_threads())));
     }
 
     void put(std::int64_t index, const Pixels& pixels, Progress& progress) override {

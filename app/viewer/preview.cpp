@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
-#include <thread>
 #include <utility>
 
 #include "api/backends.h"
 #include "scene/default_camera.h"
+#include "scene/host_limits.h"
 #include "scene/memory_volume.h"
 #include "scene/value_sample.h"
 
@@ -60,7 +60,7 @@ Image draw_preview(Layer layer, std::shared_ptr<const VoxelSource> reduced, Mode
     scene.camera = filling_the_picture(camera, scene, 1, sample_outline(layer, progress));
 
     // Half of the cores, since the main picture may be drawn by the processor too.
-    const int cores = std::max(static_cast<int>(std::thread::hardware_concurrency() / 2), 1);
+    const int cores = std::max(usable_threads() / 2, 1);
     const std::unique_ptr<Renderer> renderer = open_renderer({.backend = "cpu", .cores = cores}).renderer;
     const std::unique_ptr<Canvas> canvas = renderer->make_canvas(side, side);
     renderer->draw(scene, {.samples = 2}, *canvas, progress);

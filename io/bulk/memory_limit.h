@@ -4,7 +4,7 @@
 
 namespace raylume {
 
-/// The computer's memory in bytes, or less in a container, which sees its own limit at the root of `control_groups`.
+/// usable_memory(), by the control groups that are mounted at `control_groups`.
 std::uint64_t memory_limit(const std::filesystem::path& control_groups = "/sys/fs/cgroup");
 
 }  // namespace raylume

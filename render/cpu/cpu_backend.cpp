@@ -1,9 +1,7 @@
 #include "render/cpu/cpu_backend.h"
 
 #include <tbb/blocked_range.h>
-#include <tbb/info.h>
 #include <tbb/parallel_for.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -16,6 +14,7 @@
 #include "render/cpu/tile_drawer.h"
 #include "render/memory_modes.h"
 #include "scene/error.h"
+#include "scene/host_limits.h"
 
 namespace raylume::cpu {
 namespace {
@@ -130,9 +129,8 @@ std::vector<DeviceInfo> list_devices() {
              .name = processor_name(),
              .platform = "host",
              .driver = vector_target(),
-             .memory_bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) *
-                             static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE)),
-             .compute_units = tbb::info::default_concurrency(),
+             .memory_bytes = usable_memory(),
+             .compute_units = usable_threads(),
              .largest_3d_texture = 1 << 20}};
 }
 
