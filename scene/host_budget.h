@@ -11,4 +11,7 @@ std::uint64_t host_budget();
 /// Holds from now on. Unset, it is most of what the computer or the control group allows.
 void set_host_budget(std::optional<std::uint64_t> bytes);
 
+/// For a module, which has its own copy of this code: host_budget() is from now on what the program's says.
+void follow_host_budget(std::uint64_t (*budget)());
+
 }  // namespace raylume

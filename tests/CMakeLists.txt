@@ -28,8 +28,6 @@ raylume_tests(scene raylume_scene)
 pkg_check_modules(encoders REQUIRED IMPORTED_TARGET charls libopenjp2 libtiff-4 blosc libzstd)
 raylume_tests(io raylume_io PkgConfig::encoders)
 add_dependencies(io_tests raylume_imaging)
-# The imaging module exports only its readers.
-target_sources(io_tests PRIVATE ${PROJECT_SOURCE_DIR}/io/zarr/chunk_cache.cpp)
 
 # The picture suite is one test for each back end, which thus builds its kernels once.
 set(backends cuda gl opencl cpu)

@@ -3,6 +3,7 @@
 
 #include "io/formats/imaging.h"
 #include "io/imaging/module.h"
+#include "scene/host_budget.h"
 
 namespace raylume {
 namespace {
@@ -19,7 +20,9 @@ const ImagingReaders& load_readers() {
         throw Error(
             fmt::format("this format needs {}, which cannot be loaded ({})", beside_program.string(), ::dlerror()));
     }
-    return *static_cast<const ImagingReaders*>(readers);
+    const auto* loaded = static_cast<const ImagingReaders*>(readers);
+    loaded->share_memory(host_budget, ChunkCache::shared_pool());
+    return *loaded;
 }
 
 const ImagingReaders& readers() {

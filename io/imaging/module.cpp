@@ -5,6 +5,7 @@
 #include "io/tiff/read_tiff.h"
 #include "io/zarr/read_zarr.h"
 #include "io/zarr/write_image.h"
+#include "scene/host_budget.h"
 
 extern "C" [[gnu::visibility("default")]] const raylume::ImagingReaders raylume_imaging_readers{
     .dicom = raylume::read_dicom,
@@ -12,4 +13,9 @@ extern "C" [[gnu::visibility("default")]] const raylume::ImagingReaders raylume_
     .image_stack = raylume::read_image_stack,
     .zarr = raylume::read_zarr,
     .zarr_writer = raylume::zarr::write_image,
+    .share_memory =
+        [](std::uint64_t (*budget)(), raylume::ChunkCache::Pool& pool) {
+            raylume::follow_host_budget(budget);
+            raylume::ChunkCache::adopt_pool(pool);
+        },
 };

@@ -1,4 +1,5 @@
 #pragma once
+#include "io/bulk/chunk_cache.h"
 #include "io/formats/reader.h"
 #include "io/formats/zarr_writer.h"
 
@@ -12,6 +13,9 @@ struct ImagingReaders {
     decltype(VolumeReader::open) image_stack;
     decltype(VolumeReader::open) zarr;
     decltype(&write_zarr) zarr_writer;
+
+    /// Comes first, so that the module and the program keep one budget.
+    void (*share_memory)(std::uint64_t (*budget)(), ChunkCache::Pool& pool);
 };
 
 inline constexpr const char* imaging_module_name = "raylume-imaging.so";
