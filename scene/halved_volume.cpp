@@ -1,23 +1,21 @@
 #include "scene/halved_volume.h"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
-#include <vector>
 
 #include "scene/halved_rows.h"
 #include "scene/level_sizes.h"
+#include "scene/point_samples.h"
 
 namespace raylume {
 namespace {
 
 constexpr std::size_t most_held_bytes = std::size_t{2} << 20U;
+constexpr std::int64_t row_favour = 128;  ///< Files that are read in place are slow to give short rows.
 constexpr std::int64_t most_points_at_once = 1 << 15;
 /// A level is quick enough to compute if a brick of it, border included, stands for no more voxels than this.
 constexpr std::int64_t most_quick_voxels = 1 << 24;
 constexpr std::int64_t usual_brick_side = 74;
-/// Points that are further apart than this are cheaper to read one by one than with all that lies between them.
-constexpr std::int64_t longest_stride_in_a_row = 48;
 
 }  // namespace
 
@@ -57,11 +55,11 @@ bool HalvedVolume::compute(const VoxelRegion& part, const RegionBuffer& out, Way
     const VoxelRegion covered = covered_region(part, info_.size, finer_->info().size);
     const std::size_t bytes = static_cast<std::size_t>(voxel_count(covered.size)) * out.voxel_bytes;
     if (way == Way::by_points ? voxel_count(part.size) > most_points_at_once : bytes > most_held_bytes) {
-        const auto [first, second] = halves_of(part);
+        const auto [first, second] = halves_of(part, row_favour);
         const bool first_is_exact = compute(first, out, way);
         return compute(second, out, way) && first_is_exact;
     }
-    if (way == Way::by_points) return take_points(part, out);
+    if (way == Way::by_points) return take_points(*base_, info_.size, part, out);
 
     const auto finer = std::make_unique_for_overwrite<std::byte[]>(bytes);
     bool exact = true;
@@ -71,35 +69,6 @@ bool HalvedVolume::compute(const VoxelRegion& part, const RegionBuffer& out, Way
         exact = finer_->read_quickly(covered, {finer.get(), bytes});
     }
     halve_rows(info_, finer_->info().size, finer.get(), part, out);
-    return exact;
-}
-
-bool HalvedVolume::take_points(const VoxelRegion& part, const RegionBuffer& out) const {
-    const Extent& base_size = base_->info().size;
-    const auto centre = [&](std::size_t axis, std::int64_t index) {
-        return (2 * (part.first[axis] + index) + 1) * base_size[axis] / (2 * info_.size[axis]);
-    };
-    std::vector<std::int64_t> columns;
-    for (std::int64_t x = 0; x < part.size[0]; ++x) columns.push_back(centre(0, x));
-    const std::size_t together = base_size[0] / info_.size[0] > longest_stride_in_a_row ? 1 : columns.size();
-    std::vector<std::byte> run(static_cast<std::size_t>(columns[together - 1] - columns[0] + 1) * out.voxel_bytes);
-
-    VoxelRegion from{{}, {columns[together - 1] - columns[0] + 1, 1, 1}, part.channel, part.frame};
-    bool exact = true;
-    for (std::int64_t z = 0; z < part.size[2]; ++z) {
-        for (std::int64_t y = 0; y < part.size[1]; ++y) {
-            std::byte* to = out.at({part.first[0], part.first[1] + y, part.first[2] + z});
-            from.first = {0, centre(1, y), centre(2, z)};
-            for (std::size_t x = 0; x < columns.size(); ++x, to += out.voxel_bytes) {
-                if (x == 0 || together == 1) {
-                    from.first[0] = columns[x];
-                    exact = base_->read_quickly(from, run) && exact;
-                }
-                const auto place = static_cast<std::size_t>(columns[x] - from.first[0]);
-                std::memcpy(to, &run[place * out.voxel_bytes], out.voxel_bytes);
-            }
-        }
-    }
     return exact;
 }
 

@@ -32,7 +32,6 @@ private:
 
     /// False if a stand-in went into it.
     bool compute(const VoxelRegion& part, const RegionBuffer& out, Way way) const;
-    bool take_points(const VoxelRegion& part, const RegionBuffer& out) const;
 
     std::shared_ptr<const VoxelSource> finer_;
     const VoxelSource* base_;  ///< The nearest finer level that is not computed.

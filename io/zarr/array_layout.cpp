@@ -107,10 +107,14 @@ void read_version_2(const JsonField& array, ArrayLayout& layout) {
     layout.separator = text_of(array, "dimension_separator");
     // Before the key existed, OME-Zarr 0.2 already nested its chunks in folders.
     if (layout.separator.empty()) {
-        const bool nested =
-            std::ranges::any_of(std::filesystem::directory_iterator(layout.folder), [&](const auto& entry) {
-                return header_text::to_integer(entry.path().filename().string()) && entry.is_directory();
-            });
+        // The first chunk or folder of chunks tells, so a store of millions is not listed.
+        const std::filesystem::directory_iterator entries(layout.folder);
+        const auto first = std::find_if(begin(entries), end(entries), [](const auto& entry) {
+            const std::string name = entry.path().filename().string();
+            if (name.find_first_not_of("0123456789.") != std::string::npos || name.front() == '.') return false;
+            return header_text::to_integer(name).has_value() == entry.is_directory();
+        });
+        const bool nested = first != end(entries) && first->is_directory();
         layout.separator = nested ? '/' : '.';
     }
 }

@@ -1,10 +1,10 @@
 #pragma once
 #include <memory>
-#include <mutex>
-#include <set>
 
+#include "io/bulk/chunk_cache.h"
 #include "io/bulk/input_file.h"
-#include "io/zarr/array_layout.h"
+#include "io/zarr/chunk_bounds.h"
+#include "io/zarr/chunk_files.h"
 
 namespace raylume::zarr {
 
@@ -17,10 +17,14 @@ public:
     explicit ChunkStore(ArrayLayout layout);
 
     [[nodiscard]] const ArrayLayout& layout() const { return layout_; }
+    [[nodiscard]] std::size_t chunk_bytes() const { return chunk_bytes_; }
 
     /// All values of the chunk at that place in the grid, in native byte order; null if it was never written.
     /// Throws FileError.
-    [[nodiscard]] ChunkBytes read(const Indices& chunk) const;
+    [[nodiscard]] ChunkBytes read(const Indices& chunk, const ChunkCache& memory) const;
+
+    /// Of a box of chunks, from which of them exist and from what is recorded of those.
+    [[nodiscard]] std::optional<StoredBounds> known_bounds(const Block& chunks) const;
 
 private:
     struct Range {
@@ -28,13 +32,20 @@ private:
         std::uint64_t size = 0;
     };
 
-    [[nodiscard]] std::optional<Range> find_in_shard(const InputFile& shard, std::int64_t entry) const;
-    [[nodiscard]] ChunkBytes decode(const InputFile& file, Range range) const;
+    [[nodiscard]] bool is_missing(const std::filesystem::path& file) const;
+    [[nodiscard]] ChunkCache::Chunk read_index(std::int64_t shard) const;
+    [[nodiscard]] static std::optional<Range> range_in(const ChunkCache::Chunk& index, std::int64_t entry);
+    [[nodiscard]] bool shards_hold_none(const Block& chunks) const;
+    [[nodiscard]] ChunkBytes decode(const InputFile& file, Range range, const ChunkCache& memory) const;
 
     ArrayLayout layout_;
     std::size_t chunk_bytes_;
-    mutable std::mutex mutex_;
-    mutable std::set<std::string> checked_shards_;
+    ChunkFiles files_;
+    ChunkBounds bounds_;
+    mutable ChunkCache shard_indices_;
 };
+
+/// Steps `index` through a box of `size`, last axis fastest. Returns false after the last.
+bool advance(Indices& index, const Indices& size);
 
 }  // namespace raylume::zarr

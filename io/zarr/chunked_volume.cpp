@@ -5,29 +5,13 @@
 #include <utility>
 
 #include "io/bulk/checks.h"
+#include "scene/region_buffer.h"
 
 namespace raylume::zarr {
 namespace {
 
-Indices grid_shape(const ArrayLayout& layout) {
-    Indices grid;
-    for (std::size_t axis = 0; axis < layout.shape.size(); ++axis) {
-        grid.push_back((layout.shape[axis] - 1) / layout.chunk_shape[axis] + 1);
-    }
-    return grid;
-}
-
 std::int64_t dot(const Indices& a, const Indices& b) {
     return std::inner_product(a.begin(), a.end(), b.begin(), std::int64_t{0});
-}
-
-/// Steps `index` through a box of `size`, last axis fastest. Returns false after the last.
-bool advance(Indices& index, const Indices& size) {
-    for (std::size_t axis = index.size(); axis-- > 0;) {
-        if (++index[axis] < size[axis]) return true;
-        index[axis] = 0;
-    }
-    return false;
 }
 
 /// Copies a box of values. In the target, those along `row_axis` lie side by side.
@@ -52,21 +36,15 @@ ChunkedVolume::ChunkedVolume(VolumeInfo info, ArrayLayout layout, std::vector<Ax
     : info_(std::move(info)),
       store_(std::move(layout)),
       roles_(std::move(roles)),
-      grid_strides_(row_major_strides(grid_shape(store_.layout()))),
-      cache_(kept_bytes.value_or(cache_budget()), [this](std::int64_t key) { return decode(key); }) {}
-
-/// Room for every chunk that one frame touches, so that passes over it in any order decode each once.
-std::size_t ChunkedVolume::cache_budget() const {
-    const ArrayLayout& layout = store_.layout();
-    std::uint64_t bytes = size_of(info_.type);
+      grid_strides_(row_major_strides(chunk_grid(store_.layout()))) {
     for (std::size_t axis = 0; axis < roles_.size(); ++axis) {
-        const std::int64_t size = layout.shape[axis];
-        bytes *= static_cast<std::uint64_t>(roles_[axis] == AxisRole::frame ? std::min(size, layout.chunk_shape[axis])
-                                                                            : size);
+        if (roles_[axis] > AxisRole::z) continue;
+        chunk_size_.at(static_cast<std::size_t>(roles_[axis])) = store_.layout().chunk_shape[axis];
+        key_strides_.at(static_cast<std::size_t>(roles_[axis])) = grid_strides_[axis];
     }
-    while (!fits_in_memory(2 * bytes)) bytes /= 2;
-    constexpr std::uint64_t least = std::uint64_t{256} << 20U;  // Threads may be in several small frames at once.
-    return std::max(bytes + bytes / 8, least);
+    const ChunkCache::Decode decoder = [this](std::int64_t key) { return decode(key); };
+    cache_ = kept_bytes ? std::make_unique<ChunkCache>(*kept_bytes, decoder)
+                        : std::make_unique<ChunkCache>(decoder, 2 * store_.chunk_bytes());
 }
 
 /// The strides of a box with x fastest, then y, z, channels and frames.
@@ -81,88 +59,87 @@ Indices ChunkedVolume::volume_strides(const Indices& size) const {
     return strides;
 }
 
-ChunkedVolume::Block ChunkedVolume::block_of_region(const VoxelRegion& region) const {
-    const Indices& shape = store_.layout().shape;
-    std::array first{region.first[0], region.first[1], region.first[2], region.channel, region.frame};
-    Block block{Indices(shape.size()), Indices(shape.size())};
-    for (std::size_t axis = shape.size(); axis-- > 0;) {
-        const auto role = static_cast<std::size_t>(roles_[axis]);
-        block.first[axis] = first.at(role) % shape[axis];
-        block.size[axis] = role < region.size.size() ? region.size.at(role) : 1;
-        first.at(role) /= shape[axis];
-    }
-    return block;
-}
-
-/// Without the part that overhangs the array.
-ChunkedVolume::Block ChunkedVolume::block_of_chunk(std::int64_t key) const {
+ChunkedVolume::Grid ChunkedVolume::grid_of(const VoxelRegion& region) const {
     const ArrayLayout& layout = store_.layout();
-    Block block;
-    for (std::size_t axis = 0; axis < roles_.size(); ++axis) {
-        block.first.push_back(key / grid_strides_[axis] * layout.chunk_shape[axis]);
-        block.size.push_back(std::min(layout.chunk_shape[axis], layout.shape[axis] - block.first.back()));
-        key %= grid_strides_[axis];
+    Grid grid;
+    std::int64_t stride = 1;
+    for (auto [role, rest] : {std::pair(AxisRole::channel, region.channel), {AxisRole::frame, region.frame}}) {
+        for (std::size_t axis = roles_.size(); axis-- > 0;) {
+            if (roles_[axis] != role) continue;
+            const std::int64_t index = rest % layout.shape[axis];
+            const std::int64_t inside = index % layout.chunk_shape[axis];
+            grid.first_key += index / layout.chunk_shape[axis] * grid_strides_[axis];
+            grid.place += inside * stride;
+            stride *= std::min(layout.chunk_shape[axis], layout.shape[axis] - (index - inside));
+            rest /= layout.shape[axis];
+        }
     }
-    return block;
-}
-
-std::vector<std::int64_t> ChunkedVolume::keys_in(const Block& block) const {
-    Indices first;
-    Indices count;
-    for (std::size_t axis = 0; axis < roles_.size(); ++axis) {
-        const std::int64_t size = store_.layout().chunk_shape[axis];
-        first.push_back(block.first[axis] / size);
-        count.push_back((block.first[axis] + block.size[axis] - 1) / size - first.back() + 1);
-    }
-    std::vector<std::int64_t> keys;
-    Indices index(first.size());
-    do {
-        keys.push_back(dot(first, grid_strides_) + dot(index, grid_strides_));
-    } while (advance(index, count));
-    return keys;
+    return grid;
 }
 
 /// Chunks are kept cut to the array and in the volume's order, so they take no more room than the voxels.
 ChunkCache::Chunk ChunkedVolume::decode(std::int64_t key) const {
     const ArrayLayout& layout = store_.layout();
-    const Block block = block_of_chunk(key);
-    Indices place = block.first;
-    for (std::size_t axis = 0; axis < place.size(); ++axis) place[axis] /= layout.chunk_shape[axis];
-    ChunkBytes stored = store_.read(place);
+    Indices place;
+    Indices size;
+    for (std::size_t axis = 0; axis < roles_.size(); ++axis) {
+        place.push_back(key / grid_strides_[axis]);
+        size.push_back(
+            std::min(layout.chunk_shape[axis], layout.shape[axis] - place.back() * layout.chunk_shape[axis]));
+        key %= grid_strides_[axis];
+    }
+    ChunkBytes stored = store_.read(place, *cache_);
     if (!stored) return {};
 
-    const std::size_t bytes = static_cast<std::size_t>(checked_product(block.size)) * size_of(info_.type);
-    const Indices strides = volume_strides(block.size);
-    bool as_stored = block.size == layout.chunk_shape;
+    const std::size_t bytes = static_cast<std::size_t>(checked_product(size)) * size_of(info_.type);
+    const Indices strides = volume_strides(size);
+    bool as_stored = size == layout.chunk_shape;
     for (std::size_t axis = 0; axis < strides.size(); ++axis) {
-        as_stored = as_stored && (block.size[axis] == 1 || strides[axis] == layout.strides[axis]);
+        as_stored = as_stored && (size[axis] == 1 || strides[axis] == layout.strides[axis]);
     }
     if (as_stored) return {std::move(stored), bytes};
-    auto values = std::make_unique_for_overwrite<std::byte[]>(bytes);
-    copy_box(stored.get(), layout.strides, values.get(), strides, block.size, axis_of_x(roles_), size_of(info_.type));
+    ChunkBytes values = cache_->allocate(bytes);
+    copy_box(stored.get(), layout.strides, values.get(), strides, size, axis_of_x(roles_), size_of(info_.type));
     return {std::move(values), bytes};
 }
 
 void ChunkedVolume::read(const VoxelRegion& region, std::span<std::byte> out) const {
-    const Block wanted = block_of_region(region);
-    const Indices out_strides = volume_strides(wanted.size);
-    const std::size_t value_bytes = size_of(info_.type);
-    cache_.visit(keys_in(wanted), [&](std::int64_t key, const ChunkCache::Chunk& chunk) {
-        const Block block = block_of_chunk(key);
-        // With no strides, the one fill value stands for a whole chunk.
-        const Indices strides = chunk.values ? volume_strides(block.size) : Indices(roles_.size());
-        const std::byte* from = chunk.values ? chunk.values.get() : store_.layout().fill.data();
-        std::byte* to = out.data();
-        Indices shared;
-        for (std::size_t axis = 0; axis < roles_.size(); ++axis) {
-            const std::int64_t first = std::max(block.first[axis], wanted.first[axis]);
-            shared.push_back(std::min(block.first[axis] + block.size[axis], wanted.first[axis] + wanted.size[axis]) -
-                             first);
-            from += static_cast<std::size_t>((first - block.first[axis]) * strides[axis]) * value_bytes;
-            to += static_cast<std::size_t>((first - wanted.first[axis]) * out_strides[axis]) * value_bytes;
-        }
-        copy_box(from, strides, to, out_strides, shared, axis_of_x(roles_), value_bytes);
+    if (voxel_count(region.size) == 0) return;
+    const Grid grid = grid_of(region);
+    const VoxelRegion chunks = cells_around(region, chunk_size_);
+    std::vector<std::int64_t> keys;
+    keys.reserve(static_cast<std::size_t>(voxel_count(chunks.size)));
+    for_each_place(chunks, [&](const Extent& place) {
+        keys.push_back(std::inner_product(place.begin(), place.end(), key_strides_.begin(), grid.first_key));
     });
+
+    const RegionBuffer buffer{region, size_of(info_.type), out.data()};
+    cache_->visit(keys, [&](std::int64_t key, const ChunkCache::Chunk& chunk) {
+        Extent place{};
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const std::int64_t count = (info_.size[axis] - 1) / chunk_size_[axis] + 1;
+            if (count > 1) place[axis] = key / key_strides_[axis] % count;
+        }
+        const VoxelRegion held = cell_at(place, chunk_size_, info_.size);
+        if (!chunk.values) return buffer.fill(overlap_of(held, region), store_.layout().fill.data());
+        const auto before = static_cast<std::size_t>(grid.place * voxel_count(held.size));
+        buffer.copy_from(held, chunk.values.get() + before * buffer.voxel_bytes);
+    });
+}
+
+std::optional<StoredBounds> ChunkedVolume::known_bounds(const VoxelRegion& region) const {
+    if (voxel_count(region.size) == 0) return std::nullopt;
+    const VoxelRegion in_space = cells_around(region, chunk_size_);
+    Block chunks{Indices(roles_.size()), Indices(roles_.size(), 1)};
+    std::int64_t key = grid_of(region).first_key;
+    for (std::size_t axis = 0; axis < roles_.size(); ++axis) {
+        chunks.first[axis] = key / grid_strides_[axis];
+        key %= grid_strides_[axis];
+        if (roles_[axis] > AxisRole::z) continue;
+        chunks.first[axis] = in_space.first.at(static_cast<std::size_t>(roles_[axis]));
+        chunks.size[axis] = in_space.size.at(static_cast<std::size_t>(roles_[axis]));
+    }
+    return store_.known_bounds(chunks);
 }
 
 }  // namespace raylume::zarr

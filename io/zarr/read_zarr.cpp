@@ -11,12 +11,16 @@
 #include "io/natural_order.h"
 #include "io/zarr/chunked_volume.h"
 #include "io/zarr/image_metadata.h"
+#include "io/zarr/stored_levels.h"
 
 namespace raylume {
 namespace {
 
 namespace fs = std::filesystem;
 using namespace zarr;
+
+/// Chunks may be left out, so no file has to be as large as an array claims to be.
+constexpr std::uint64_t most_tebibytes = 16;
 
 /// Tidies the place for messages. The root stays as it was given, since a ".." in it may follow a link.
 fs::path inside(const fs::path& root, const fs::path& place) {
@@ -112,10 +116,10 @@ std::optional<fs::path> image_around(const fs::path& folder) {
     return path;
 }
 
-/// The finest level of an image of which a frame fits in memory, or else its coarsest.
-std::size_t finest_that_fits(std::span<const Level> levels, std::size_t level, const fs::path& root) {
+/// The finest level of an image of which a frame is within the limit, or else its coarsest.
+std::size_t finest_allowed(std::span<const Level> levels, std::size_t level, const fs::path& root) {
     const std::size_t voxel_bytes = size_of(read_array_layout(Node(inside(root, levels[level].summary.id))).type);
-    while (!fits_in_memory(levels[level].frame_voxels * voxel_bytes) && level + 1 < levels.size() &&
+    while (levels[level].frame_voxels > (most_tebibytes << 40U) / voxel_bytes && level + 1 < levels.size() &&
            levels[level + 1].number > 0)
         ++level;
     return level;
@@ -135,11 +139,10 @@ std::size_t choose_level(std::span<const Level> levels, const fs::path& root, co
         std::ranges::transform(levels, std::back_inserter(all), &Level::summary);
         return choose_series(all, options, 0);
     }
-    const std::size_t chosen = finest_that_fits(levels, static_cast<std::size_t>(image - levels.begin()), root);
+    const std::size_t chosen = finest_allowed(levels, static_cast<std::size_t>(image - levels.begin()), root);
     if (levels[chosen].number > 0) {
-        notes.push_back(
-            fmt::format("the full resolution does not fit in memory, so level {} is opened; --series {} forces it",
-                        levels[chosen].number, image->summary.id));
+        notes.push_back(fmt::format("the full resolution is larger than the limit of {} TiB, so level {} is opened",
+                                    most_tebibytes, levels[chosen].number));
     }
     return chosen;
 }
@@ -183,12 +186,12 @@ std::shared_ptr<const VoxelSource> read_zarr(const Probe& probe, const OpenOptio
     if (!level.labels && roles.back() == AxisRole::channel && looks_like_rgb(info)) info.kind = VolumeKind::rgb;
     offer_levels(levels, level, info);
 
-    // Chunks may be left out, so no file has to be as large as the array claims to be.
-    constexpr std::uint64_t most_tebibytes = 16;
     if (checked_byte_count(info) > most_tebibytes << 40U) {
         throw Error(fmt::format("the array is larger than the limit of {} TiB", most_tebibytes));
     }
-    return std::make_shared<ChunkedVolume>(std::move(info), std::move(layout), std::move(roles));
+    auto volume = std::make_shared<ChunkedVolume>(std::move(info), std::move(layout), std::move(roles));
+    link_coarser_levels(image, level.number, volume);
+    return volume;
 }
 
 }  // namespace raylume

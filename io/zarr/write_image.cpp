@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cmath>
 #include <cstring>
 #include <fstream>
 #include <functional>
@@ -17,7 +16,9 @@
 #include "io/zarr/written_metadata.h"
 #include "scene/error.h"
 #include "scene/halved_volume.h"
+#include "scene/host_budget.h"
 #include "scene/level_sizes.h"
+#include "scene/stored_bounds.h"
 
 namespace raylume::zarr {
 namespace {
@@ -55,7 +56,7 @@ ArrayLayout layout_of(const VolumeInfo& level, fs::path folder) {
 }
 
 /// Reads every voxel once, on all cores, in bars: runs of chunks along x. They are begun in storage order, with the
-/// channels of one place together, which some files interleave.
+/// channels of one place together, which some files interleave. A bar that is known to be zero comes without voxels.
 void for_each_bar(const VoxelSource& source, std::int64_t chunks_per_bar, const BarVisitor& visit) {
     const VolumeInfo& info = source.info();
     Extent step = brick_size(info.size);
@@ -79,6 +80,8 @@ void for_each_bar(const VoxelSource& source, std::int64_t chunks_per_bar, const 
         return bar;
     };
     const auto read = [&](const VoxelRegion& bar) {
+        const std::optional<StoredBounds> known = source.known_bounds(bar);
+        if (known && known->least == 0 && known->greatest == 0 && !known->has_gaps) return visit(bar, {});
         Bytes voxels(static_cast<std::size_t>(voxel_count(bar.size)) * size_of(info.type));
         source.read(bar, voxels);
         visit(bar, voxels);
@@ -88,62 +91,77 @@ void for_each_bar(const VoxelSource& source, std::int64_t chunks_per_bar, const 
                                tbb::make_filter<VoxelRegion, void>(tbb::filter_mode::parallel, read));
 }
 
-/// Leaves out the chunks that are all zero, which is the fill value.
-void write_chunks(const OutputStore& store, const ArrayLayout& layout, const VoxelRegion& bar, const Bytes& voxels) {
-    const Extent size{layout.chunk_shape[4], layout.chunk_shape[3], layout.chunk_shape[2]};
-    const std::size_t value_bytes = size_of(layout.type);
-    const auto bytes_of = [&](std::int64_t values) { return static_cast<std::size_t>(values) * value_bytes; };
-    const Bytes blank(bytes_of(voxel_count(size)));
-    Bytes chunk;
-    std::string packed(blank.size() + BLOSC_MAX_OVERHEAD, '\0');
-    for (std::int64_t x = 0; x < bar.size[0]; x += size[0]) {
-        chunk = blank;
-        for (std::int64_t z = 0; z < bar.size[2]; ++z) {
-            for (std::int64_t y = 0; y < bar.size[1]; ++y) {
-                std::memcpy(&chunk[bytes_of((z * size[1] + y) * size[0])],
-                            &voxels[bytes_of((z * bar.size[1] + y) * bar.size[0] + x)],
-                            bytes_of(std::min(size[0], bar.size[0] - x)));
+/// Writes one level, from many threads.
+class LevelWriter {
+public:
+    LevelWriter(const OutputStore& store, const VolumeInfo& level, std::size_t number)
+        : store_(store),
+          layout_(layout_of(level, store.draft() / std::to_string(number))),
+          files_(layout_),
+          size_(level.size),
+          channel_bounds_(static_cast<std::size_t>(level.channels), no_bounds) {}
+
+    [[nodiscard]] const ArrayLayout& layout() const { return layout_; }
+
+    /// Leaves out the chunks that are all zero, which is the fill value. No voxels stand for zeros.
+    void write(const VoxelRegion& bar, const Bytes& voxels) {
+        const Extent chunk_size = brick_size(size_);
+        const std::size_t value_bytes = size_of(layout_.type);
+        if (voxels.empty()) return keep(bar.channel, {}, std::nullopt);
+        Bytes chunk(static_cast<std::size_t>(voxel_count(chunk_size)) * value_bytes);
+        for_each_place(cells_around(bar, chunk_size), [&](const Extent& place) {
+            const VoxelRegion held = cell_at(place, chunk_size, size_);
+            if (held.size != chunk_size) std::ranges::fill(chunk, std::byte{0});
+            const RegionBuffer buffer{{held.first, chunk_size}, value_bytes, chunk.data()};
+            buffer.copy_from(bar, voxels.data());
+            if (chunk[0] == std::byte{0} && std::memcmp(chunk.data(), chunk.data() + 1, chunk.size() - 1) == 0) {
+                return keep(bar.channel, {}, std::nullopt);
             }
-        }
-        if (std::memcmp(chunk.data(), blank.data(), chunk.size()) == 0) continue;
-        const int length = blosc_compress_ctx(blosc_level, BLOSC_SHUFFLE, value_bytes, chunk.size(), chunk.data(),
-                                              packed.data(), packed.size(), blosc_codec, blosc_block_bytes, 1);
-        if (length <= 0) throw FileError(store.path(), "compressing failed");
-        const std::string key = fmt::format("{}/{}/{}/{}/{}", bar.frame, bar.channel, bar.first[2] / size[2],
-                                            bar.first[1] / size[1], (bar.first[0] + x) / size[0]);
-        write_file(store, layout.folder / key, {packed.data(), static_cast<std::size_t>(length)});
+            const std::int64_t number = files_.number_at({bar.frame, bar.channel, place[2], place[1], place[0]});
+            write_chunk(files_.path_of(number), chunk);
+            const StoredBounds bounds = bounds_of(held, buffer.region, chunk.data(), layout_.type);
+            keep(bar.channel, bounds, bounds_record(layout_, files_, number, bounds));
+        });
     }
-}
 
-StoredRange range_of(const Bytes& voxels, VoxelType type) {
-    StoredRange range;
-    visit_type(type, [&]<typename Voxel>(Voxel) {
-        for (const Voxel voxel :
-             std::span(reinterpret_cast<const Voxel*>(voxels.data()), voxels.size() / sizeof(Voxel))) {
-            const auto value = static_cast<double>(voxel);
-            if (!std::is_integral_v<Voxel> && !std::isfinite(value)) continue;
-            if (value < range.least) range.least = value;
-            if (value > range.greatest) range.greatest = value;
-        }
-    });
-    return range;
-}
+    /// Returns the range of each channel.
+    std::vector<StoredRange> finish() {
+        std::ranges::sort(records_, {}, &BoundsRecord::chunk);
+        write_file(store_, layout_.folder / chunk_bounds_name,
+                   {reinterpret_cast<const char*>(records_.data()), std::span(records_).size_bytes()});
+        write_file(store_, layout_.folder / ".zarray", array_metadata(layout_));
+        std::vector<StoredRange> ranges;
+        ranges.reserve(channel_bounds_.size());
+        for (const StoredBounds& bounds : channel_bounds_)
+            ranges.push_back({static_cast<double>(bounds.least), static_cast<double>(bounds.greatest)});
+        return ranges;
+    }
 
-/// Returns the range of each channel.
-std::vector<StoredRange> write_finest(const VoxelSource& source, const BarVisitor& write) {
-    const VolumeInfo& info = source.info();
-    const std::int64_t chunk_bytes = voxel_count(brick_size(info.size)) * static_cast<std::int64_t>(size_of(info.type));
-    std::vector<StoredRange> ranges(static_cast<std::size_t>(info.channels));
-    std::mutex mutex;
-    for_each_bar(source, most_bar_bytes / chunk_bytes, [&](const VoxelRegion& bar, const Bytes& voxels) {
-        write(bar, voxels);
-        const StoredRange found = range_of(voxels, info.type);
-        const std::scoped_lock lock(mutex);
-        StoredRange& range = ranges[static_cast<std::size_t>(bar.channel)];
-        range = {std::min(range.least, found.least), std::max(range.greatest, found.greatest)};
-    });
-    return ranges;
-}
+private:
+    void write_chunk(const fs::path& path, const Bytes& chunk) const {
+        const std::size_t room = chunk.size() + BLOSC_MAX_OVERHEAD;
+        const auto packed = std::make_unique_for_overwrite<char[]>(room);
+        const int length = blosc_compress_ctx(blosc_level, BLOSC_SHUFFLE, size_of(layout_.type), chunk.size(),
+                                              chunk.data(), packed.get(), room, blosc_codec, blosc_block_bytes, 1);
+        if (length <= 0) throw FileError(store_.path(), "compressing failed");
+        write_file(store_, path, {packed.get(), static_cast<std::size_t>(length)});
+    }
+
+    void keep(std::int64_t channel, const StoredBounds& bounds, const std::optional<BoundsRecord>& record) {
+        const std::scoped_lock lock(mutex_);
+        StoredBounds& so_far = channel_bounds_[static_cast<std::size_t>(channel)];
+        so_far = merged(so_far, bounds);
+        if (record) records_.push_back(*record);
+    }
+
+    const OutputStore& store_;
+    ArrayLayout layout_;
+    ChunkFiles files_;
+    Extent size_;
+    std::mutex mutex_;
+    std::vector<StoredBounds> channel_bounds_;
+    std::vector<BoundsRecord> records_;
+};
 
 }  // namespace
 
@@ -154,26 +172,26 @@ void write_image(const VoxelSource& source, const OutputStore& store, Progress& 
     for (const Extent& size : sizes) voxels += voxel_count(size) * info.channels * info.frames;
     progress.begin("Writing " + store.path().filename().string(), static_cast<std::uint64_t>(voxels));
 
-    std::vector<ArrayLayout> layouts{layout_of(info, store.draft() / "0")};
-    const BarVisitor write = [&](const VoxelRegion& bar, const Bytes& values) {
-        write_chunks(store, layouts.back(), bar, values);
-        progress.advance(static_cast<std::uint64_t>(voxel_count(bar.size)));
+    ArrayLayout layout;
+    const auto write_level = [&](const VoxelSource& level, std::size_t number, std::int64_t chunks_per_bar) {
+        LevelWriter writer(store, level.info(), number);
+        for_each_bar(level, chunks_per_bar, [&](const VoxelRegion& bar, const Bytes& values) {
+            writer.write(bar, values);
+            progress.advance(static_cast<std::uint64_t>(voxel_count(bar.size)));
+        });
+        layout = writer.layout();
+        return writer.finish();
     };
-    const auto finish_level = [&] {
-        write_file(store, layouts.back().folder / ".zarray", array_metadata(layouts.back()));
-    };
-    const std::vector<StoredRange> ranges = write_finest(source, write);
-    finish_level();
+    const std::int64_t chunk_bytes = voxel_count(brick_size(info.size)) * static_cast<std::int64_t>(size_of(info.type));
+    const std::vector<StoredRange> ranges = write_level(source, 0, most_bar_bytes / chunk_bytes);
 
     const std::vector roles{AxisRole::frame, AxisRole::channel, AxisRole::z, AxisRole::y, AxisRole::x};
+    const std::size_t kept_bytes = std::min<std::size_t>(kept_chunk_bytes, host_budget() / 4);
     VolumeInfo written = info;
     for (std::size_t level = 1; level < sizes.size(); ++level) {
-        const HalvedVolume halved(std::make_shared<ChunkedVolume>(written, layouts.back(), roles, kept_chunk_bytes),
-                                  sizes[level]);
+        const HalvedVolume halved(std::make_shared<ChunkedVolume>(written, layout, roles, kept_bytes), sizes[level]);
         written = halved.info();
-        layouts.push_back(layout_of(written, store.draft() / std::to_string(level)));
-        for_each_bar(halved, 1, write);
-        finish_level();
+        write_level(halved, level, 1);
     }
     // Last, so that what a killed program leaves is no image.
     write_file(store, store.draft() / ".zattrs", image_attributes(info, sizes, ranges));

@@ -107,6 +107,34 @@ TEST_F(WriteZarr, ReadsEachVoxelOnceAndLeavesOutBlankChunks) {
     EXPECT_FALSE(fs::exists(path / "1/0/1"));
 }
 
+TEST_F(WriteZarr, RecordsTheBoundsOfChunksUntilTheyAreRewritten) {
+    const Volume made = random_volume({.type = int16, .size = {200, 64, 64}});
+    const std::span<std::int16_t> voxels = made->voxels<std::int16_t>();
+    for (std::size_t i = 0; i < voxels.size(); ++i)
+        voxels[i] = static_cast<std::int16_t>(i % 200 / 64 == 2 ? 0 : i % 200 + 10);
+    const auto bounds_along_x = [&](std::int64_t first, std::int64_t count) {
+        const std::optional<StoredBounds> bounds = open(path)->known_bounds({{first, 0, 0}, {count, 64, 64}});
+        return bounds ? std::vector{bounds->least, bounds->greatest} : std::vector<long double>{};
+    };
+    const auto are = [](long double least, long double greatest) { return std::vector{least, greatest}; };
+    EXPECT_EQ(written(made)->coarser()->info().size, (Extent{100, 32, 32}));
+    EXPECT_EQ(bounds_along_x(0, 65), are(10, 137));
+    EXPECT_EQ(bounds_along_x(195, 1), are(202, 209));
+    EXPECT_EQ(bounds_along_x(100, 50), are(0, 137));
+
+    const fs::path row = path / "0/0/0/0/0";
+    fs::copy_file(row / "3", row / "2");
+    fs::last_write_time(row / "1", fs::last_write_time(row / "1") + std::chrono::seconds(2));
+    fs::remove(row / "3");
+    EXPECT_EQ(bounds_along_x(0, 64), are(10, 73));
+    EXPECT_TRUE(bounds_along_x(64, 1).empty());
+    EXPECT_TRUE(bounds_along_x(128, 1).empty());
+    EXPECT_EQ(bounds_along_x(195, 1), are(0, 0));
+
+    folder.write(path / "0/.zarray", replaced(test::read_file(path / "0/.zarray"), "<i2", "<u2"));
+    EXPECT_TRUE(bounds_along_x(0, 64).empty());
+}
+
 TEST_F(WriteZarr, EveryLevelOfARampIsThatRampInTheSameBox) {
     const glm::dmat4 sheared{{0, -0.5, 0, 0}, {0.5, 0.1, 0, 0}, {0, 0, 1.1, 0}, {70, -5, 3, 1}};
     const auto ramp = [](const glm::dvec4& at) { return at.x + 2 * at.y - at.z; };

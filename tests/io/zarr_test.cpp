@@ -1,5 +1,6 @@
 #include <blosc.h>
 #include <fmt/format.h>
+#include <gmock/gmock.h>
 #include <tbb/parallel_for.h>
 #include <zstd.h>
 
@@ -8,6 +9,9 @@
 #include <numeric>
 
 #include "io/zarr/chunk_cache.h"
+#include "scene/error.h"
+#include "scene/host_budget.h"
+#include "scene/pyramid.h"
 #include "tests/io/slice_samples.h"
 
 namespace raylume::sample {
@@ -327,7 +331,7 @@ TEST(Zarr, FindsImagesInPlatesAndInBioformatsLayout) {
     EXPECT_TRUE(refused(folder / "set", "choose from 0/0, 1/0", {.series = "2"}));
 }
 
-TEST(Zarr, OpensTheFinestLevelThatFits) {
+TEST(Zarr, OpensTheFinestLevelHoweverLargeAndAnotherIfAsked) {
     const ScratchFolder folder;
     const Array coarse = three_axes(random_volume(uint8));
     coarse.write(folder, "1");
@@ -336,13 +340,15 @@ TEST(Zarr, OpensTheFinestLevelThatFits) {
         ".zattrs",
         R"({"multiscales":[{"axes":[{"name":"z","unit":"micrometer"},{"name":"y","unit":"nanometer"},{"name":"x","unit":"nanometer"}],)"
         R"("datasets":[{"path":"0"},{"path":"1","coordinateTransformations":[{"type":"scale","scale":[1,8,8]}]}]}]})");
-    const Source got = open(folder.path());
+    const Source got = open(folder.path(), {.series = "1"});
     EXPECT_TRUE(same_voxels(got, coarse.volume));
     EXPECT_TRUE(placed_at(got, aligned({8, 8, 1000})));
     EXPECT_EQ(got->info().length_unit, "nm");
-    EXPECT_TRUE(has_note(got, "level 1 is opened"));
     EXPECT_EQ(series_of(got), "0 1*");
-    EXPECT_EQ(value_at(open(folder.path(), {.series = "0"}), {23999, 23999, 23999}), 0);
+    EXPECT_EQ(value_at(open(folder.path()), {23999, 23999, 23999}), 0);
+
+    folder.write("0/.zarray", replaced(coarse.metadata(), "[6,7,5]", "[48000,24000,24000]"));
+    EXPECT_TRUE(has_note(open(folder.path()), "level 1 is opened"));
 }
 
 TEST(Zarr, ToleratesBareNanAndEmptyText) {
@@ -412,6 +418,120 @@ TEST(Zarr, RefusesBadMetadata) {
     }
     std::filesystem::remove_all(folder / "0");
     EXPECT_TRUE(refused(folder.path(), "missing"));
+}
+
+/// Writes the metadata of levels of bytes. Each has its size, as z, y and x, and its transformations.
+Source with_levels(const ScratchFolder& folder, const std::vector<std::pair<std::string, std::string>>& levels) {
+    std::vector<std::string> datasets;
+    for (const auto& [shape, steps] : levels) {
+        folder.write(fmt::format("{}/.zarray", datasets.size()),
+                     replaced(three_axes(random_volume(uint8)).metadata(), "[6,7,5]", shape));
+        datasets.push_back(fmt::format(R"({{"path":"{}","coordinateTransformations":[{}]}})", datasets.size(), steps));
+    }
+    folder.write(".zattrs", fmt::format(R"({{"multiscales":[{{"axes":["z","y","x"],"datasets":[{}]}}]}})",
+                                        fmt::join(datasets, ",")));
+    return open(folder.path());
+}
+
+std::string scaled(std::string_view scale, std::string_view shift = "[0,0,0]") {
+    return fmt::format(R"({{"type":"scale","scale":{}}},{{"type":"translation","translation":{}}})", scale, shift);
+}
+
+TEST(ZarrLevels, BeginAtTheCornerOfTheFinestUnlessTheySayOtherwise) {
+    const ScratchFolder folder;
+    const Levels levels = levels_of(with_levels(folder, {{"[9,101,103]", scaled("[3,1,1]", "[7,8,9]")},
+                                                         {"[9,50,51]", scaled("[3,2,2]", "[7,8,9]")},
+                                                         {"[9,25,25]", scaled("[12,4,4]", "[7,8,9]")},
+                                                         {"[5,13,13]", scaled("[6,8,8]", "[8.5,11,12]")}}),
+                                    13);
+    ASSERT_EQ(levels.size(), 4U);
+    EXPECT_TRUE(placed_at(levels[1], aligned({2, 2, 3}, {9.5, 8.5, 7})));
+    EXPECT_TRUE(placed_at(levels[2], aligned({4, 4, 3}, {10.5, 9.5, 7})));
+    EXPECT_TRUE(placed_at(levels[3], aligned({8, 8, 6}, {12, 11, 8.5})));
+
+    const ScratchFolder old;
+    const Source unscaled = with_levels(old, {{"[9,101,103]", ""}, {"[9,50,51]", ""}});
+    EXPECT_TRUE(placed_at(unscaled->coarser(), aligned({103.0 / 51, 2.02, 1}, {26.0 / 51, 0.51, 0})));
+}
+
+TEST(ZarrLevels, ThatDoNotServeArePassedOver) {
+    const ScratchFolder folder;
+    const Source got = with_levels(folder, {{"[96,96,96]", scaled("[1,1,1]")},
+                                            {"[48,48,48]", scaled("[2,2,2]", "[0.5,0.5,20]")},
+                                            {"[48,48,20]", scaled("[2,2,2]")},
+                                            {"[32,32,32]", scaled("[3,3,3]")},
+                                            {"[24,24,24]", scaled("[4,4,4]")},
+                                            {"[12,12]", scaled("[8,8,8]")}});
+    EXPECT_EQ(got->coarser()->info().size, (Extent{24, 24, 24}));
+    EXPECT_EQ(got->coarser()->coarser(), nullptr);
+    EXPECT_EQ(open(folder.path(), {.series = "4"})->coarser(), nullptr);
+}
+
+TEST(ZarrBounds, AreTheFillValueJustWhereNoChunkIs) {
+    for (const auto& [version, separator, shard, file] : {std::tuple(2, "/", Sizes{}, "0/100/7/255"),
+                                                          {2, ".", Sizes{}, "0/100.7.255"},
+                                                          {3, "/", Sizes{}, "0/c/100/7/255"},
+                                                          {3, ".", Sizes{}, "0/c.100.7.255"},
+                                                          {3, "/", Sizes{2, 2, 2}, "0/c/50/3/127"}}) {
+        const ScratchFolder folder;
+        const Array array{.volume = random_volume(int16),
+                          .version = version,
+                          .axes = "zyx",
+                          .chunk = {64, 64, 64},
+                          .chunks_per_shard = shard,
+                          .separator = separator,
+                          .fill = "-7"};
+        folder.write(version == 2 ? "0/.zarray" : "0/zarr.json",
+                     replaced(array.metadata(), "[6,7,5]", "[16384,16384,16384]"));
+        const VoxelRegion whole{.size = {16384, 16384, 16384}};
+        EXPECT_TRUE(open(folder / "0")->known_bounds(whole)) << file;
+
+        std::string index(std::size_t{8} * 16, '\xFF');
+        index.replace(std::size_t{3} * 16, 16, 16, '\0');
+        folder.write(file, with_crc32c(index));
+        const Source got = open(folder / "0");
+        EXPECT_FALSE(got->known_bounds(whole));
+        const Extent first{std::int64_t{255} * 64, std::int64_t{7} * 64, std::int64_t{100} * 64};
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            VoxelRegion before = whole;
+            before.size.at(axis) = first.at(axis);
+            const std::optional<StoredBounds> bounds = got->known_bounds(before);
+            ASSERT_TRUE(bounds) << file << ' ' << axis;
+            EXPECT_TRUE(bounds->least == -7 && bounds->greatest == -7 && !bounds->has_gaps);
+            ++before.size.at(axis);
+            EXPECT_FALSE(got->known_bounds(before)) << file << ' ' << axis;
+        }
+        EXPECT_TRUE(got->known_bounds({{0, 0, first[2] + 64}, {16384, 16384, 99}}));
+    }
+}
+
+TEST(Zarr, NamesADamagedChunkEachTimeAndReadsTheOthers) {
+    const ScratchFolder folder;
+    const Array array = three_axes(random_volume(uint16));
+    array.write_image(folder);
+    std::filesystem::resize_file(folder / "0/1/1/0", 3);
+    std::filesystem::remove(folder / "0/0/1/0");
+    std::filesystem::create_symlink("nowhere", folder / "0/0/1/0");
+    const Source got = open(folder.path());
+    for (const auto& [z, name] : {std::pair(5, "0/1/1/0"), {0, "0/0/1/0"}, {5, "0/1/1/0"}}) {
+        const Extent voxel{3, 6, z};
+        EXPECT_THAT([&] { value_at(got, voxel); }, testing::ThrowsMessage<FileError>(testing::HasSubstr(name)));
+        EXPECT_EQ(value_at(got, {4, 6, z}), value_at(array.volume, {4, 6, z}));
+    }
+}
+
+TEST(Zarr, KeepsNoMoreChunksThanTheProgramsBudgetAllows) {
+    const ScratchFolder folder;
+    const Array array = three_axes(random_volume(uint16));
+    array.write_image(folder);
+    const Source got = open(folder.path());
+    EXPECT_TRUE(same_voxels(got, array.volume));
+    std::filesystem::resize_file(folder / "0/0/0/0", 3);
+    EXPECT_NO_THROW(value_at(got, {0, 0, 0}));
+    set_host_budget(1000);
+    EXPECT_EQ(value_at(open(folder.path()), {4, 6, 5}), value_at(array.volume, {4, 6, 5}));
+    EXPECT_THROW(value_at(got, {0, 0, 0}), FileError);
+    set_host_budget(std::nullopt);
 }
 
 TEST(ZarrChunkCache, DecodesEachChunkOnceHoweverManyThreadsWantIt) {
