@@ -1,4 +1,4 @@
-raylume_library(raylume_render *.cpp path/*.cpp)
+raylume_library(raylume_render *.cpp bricks/*.cpp path/*.cpp)
 target_link_libraries(raylume_render PUBLIC raylume_scene)
 
 # The ray code as text: see ray_source.h.

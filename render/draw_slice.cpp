@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "render/cast_samples.h"
+
 namespace raylume {
 namespace {
 
@@ -25,21 +27,12 @@ FrameReport draw_slice(const Scene& scene, const DrawOptions& options, Device& d
     Launch launch;
     launch.counting = options.count_fetches;
     rays::Frame& frame = launch.frame = frame_settings(scene, space, options, canvas.width(), canvas.height());
-    layers.prepare(scene, space, options.budget_bytes, launch, progress);
+    layers.prepare(scene, space, options, launch, progress);
 
     const double rows = device.fetches_per_launch() / (worst_pixel(frame) * frame.width);
     const int band = static_cast<int>(std::clamp<double>(rows, 1, frame.height));
     FrameReport report;
-    for (int sample = options.first_sample; sample < options.first_sample + options.samples; ++sample) {
-        choose_sample(frame, sample);
-        for (frame.first_row = 0; frame.first_row < frame.height; frame.first_row += band) {
-            progress.throw_if_cancelled();
-            frame.end_row = std::min(frame.first_row + band, frame.height);
-            const LaunchReport launched = device.cast(launch, canvas);
-            report.kernel_ms += launched.kernel_ms;
-            report.fetches += launched.fetches;
-        }
-    }
+    cast_samples(device, layers.bricks(), options, band, launch, canvas, progress, report);
     return report;
 }
 

@@ -78,13 +78,8 @@ void set_value_maps(rays::LayerFrame& settings, Mode mode, TexelFormat format, c
     settings.flat_gradient = narrowed(std::min(rounding * rounding, 1e-6));
 }
 
-}  // namespace
-
-SceneSpace::SceneSpace(const Box& bounds)
-    : centre(bounds.centre()), radius(bounds.diagonal() > 0 ? bounds.diagonal() / 2 : 1) {}
-
-rays::LayerFrame layer_grid(const Layer& layer) {
-    const auto [x, y, z] = layer.voxels->info().size;
+rays::LayerFrame grid_of(const Layer& layer, const Extent& size) {
+    const auto [x, y, z] = size;
     const auto cells = [](std::int64_t voxels) { return static_cast<int>(voxels / CELL_VOXELS + 1); };
     rays::LayerFrame settings{};
     settings.cubic = layer.cubic ? 1 : 0;
@@ -97,11 +92,28 @@ rays::LayerFrame layer_grid(const Layer& layer) {
     return settings;
 }
 
+}  // namespace
+
+SceneSpace::SceneSpace(const Box& bounds)
+    : centre(bounds.centre()), radius(bounds.diagonal() > 0 ? bounds.diagonal() / 2 : 1) {}
+
+rays::LayerFrame layer_grid(const Layer& layer) { return grid_of(layer, layer.voxels->info().size); }
+
+Mode layer_mode(const Layer& layer, Mode mode) {
+    if (mode != Mode::dvr && mode != Mode::path) return mode;
+    return layer.shell ? Mode::iso : Mode::dvr;
+}
+
 rays::LayerFrame layer_settings(const Layer& layer, Mode mode, const SceneSpace& space, TexelFormat format,
                                 const TexelMeaning& meaning, const TransferTables& tables) {
-    const VolumeInfo info{.index_to_world = index_to_world(layer)};
-    rays::LayerFrame settings = layer_grid(layer);
-    set_placement(settings, info, space);
+    const VolumeInfo grid{.size = layer.voxels->info().size, .index_to_world = index_to_world(layer)};
+    return layer_settings(layer, grid, mode, space, format, meaning, tables);
+}
+
+rays::LayerFrame layer_settings(const Layer& layer, const VolumeInfo& grid, Mode mode, const SceneSpace& space,
+                                TexelFormat format, const TexelMeaning& meaning, const TransferTables& tables) {
+    rays::LayerFrame settings = grid_of(layer, grid.size);
+    set_placement(settings, grid, space);
     set_value_maps(settings, mode, format, meaning, tables);
 
     settings.ambient = narrowed(layer.material.ambient);
@@ -122,11 +134,11 @@ rays::LayerFrame layer_settings(const Layer& layer, Mode mode, const SceneSpace&
     settings.gradient_points = tables.gradient_points;
     // Rays take differences across two voxels, as shares of the tables' span.
     const double data_span = (tables.high - tables.low) * std::abs(meaning.scale);
-    settings.magnitude_scale = narrowed(data_span / (2 * info.smallest_spacing()) / tables.magnitude_unit);
+    settings.magnitude_scale = narrowed(data_span / (2 * grid.smallest_spacing()) / tables.magnitude_unit);
     // The cache's rounding averages out over many faint steps, but would show in one that dominates its pixel.
     settings.cached_below = narrowed(0.4 * layer.step * layer.step);
     const bool extreme = mode == Mode::mip || mode == Mode::minip;
-    const double change = mode == Mode::dvr ? extinction * info.smallest_spacing() : tables.steepest;
+    const double change = mode == Mode::dvr ? extinction * grid.smallest_spacing() : tables.steepest;
     const double risk = change * std::max(layer.brightness, 1.0) / (extreme ? extreme_tolerance : step_tolerance);
     settings.risk_scale = narrowed(std::clamp(risk, 1e-20, 1e20));
     settings.unseen_rise = narrowed(1.0 / 255 / std::max(change * layer.brightness, 1e-20));

@@ -22,6 +22,13 @@ rays::LayerFrame layer_grid(const Layer& layer);
 rays::LayerFrame layer_settings(const Layer& layer, Mode mode, const SceneSpace& space, TexelFormat format,
                                 const TexelMeaning& meaning, const TransferTables& tables);
 
+/// For a level of the layer's pyramid, whose size and place in the world `grid` gives.
+rays::LayerFrame layer_settings(const Layer& layer, const VolumeInfo& grid, Mode mode, const SceneSpace& space,
+                                TexelFormat format, const TexelMeaning& meaning, const TransferTables& tables);
+
+/// What a layer's tables and guide are made for when the scene is in this mode.
+Mode layer_mode(const Layer& layer, Mode mode);
+
 /// Everything but the layers, the spheres, the rows and the sample.
 rays::Frame frame_settings(const Scene& scene, const SceneSpace& space, const DrawOptions& options, int width,
                            int height);

@@ -17,9 +17,10 @@ constexpr std::uint64_t gradient_bytes_per_voxel = 4;
 /// Each takes memory on the host too, however small its voxels are.
 constexpr std::size_t most_spares = 2048;
 
-double mebibytes(std::uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); }
+/// Past this, a float no longer tells places within a voxel apart.
+constexpr std::int64_t longest_side = 1 << 21;
 
-void check_fits(const Layer& layer, const DeviceInfo& device) {
+void check_drawable(const Layer& layer) {
     const VolumeInfo& info = layer.voxels->info();
     const std::int64_t channels = layer.kind == VolumeKind::rgb ? 3 : 1;
     if (layer.channel < 0 || layer.channel + channels > info.channels || layer.frame < 0 ||
@@ -29,13 +30,9 @@ void check_fits(const Layer& layer, const DeviceInfo& device) {
                                     layer.channel, layer.frame));
     }
     const auto [x, y, z] = info.size;
-    if (std::max({x, y, z}) > device.largest_3d_texture) {
-        throw FileError(layer.path,
-                        fmt::format("{}x{}x{} voxels are too many for {} ({}), which takes {} along an axis", x, y, z,
-                                    device.name, device.backend, device.largest_3d_texture));
-    }
-    if (cell_count(layer_grid(layer)) > std::numeric_limits<int>::max()) {
-        throw FileError(layer.path, fmt::format("{}x{}x{} voxels are too many to draw at once", x, y, z));
+    if (std::max({x, y, z}) > longest_side) {
+        throw FileError(layer.path, fmt::format("{}x{}x{} voxels are too many to draw: the most along an axis is {}", x,
+                                                y, z, longest_side));
     }
 }
 
@@ -57,10 +54,38 @@ int single_layer_program(const Layer& layer, Mode mode) {
     return PROGRAM_ISO;
 }
 
-bool needs_full_program(const rays::Frame& frame) {
-    return frame.cut_faces != 0 ||
-           std::any_of(frame.layers, frame.layers + frame.layer_count,
-                       [](const rays::LayerFrame& layer) { return layer.cubic != 0 || layer.shell != 0; });
+int program_for(const Scene& scene, std::span<const Layer* const> visible, const Launch& launch) {
+    if (scene.slices.shown) return PROGRAM_SLICE;
+    if (visible.empty()) return PROGRAM_SPHERES;
+    const rays::Frame& frame = launch.frame;
+    const bool needs_all =
+        frame.cut_faces != 0 || (launch.bricked && launch.counting) ||
+        std::any_of(frame.layers, frame.layers + frame.layer_count,
+                    [](const rays::LayerFrame& layer) { return layer.cubic != 0 || layer.shell != 0; });
+    if (needs_all) return PROGRAM_FULL;
+    return visible.size() > 1 ? PROGRAM_GENERAL : single_layer_program(*visible.front(), scene.mode);
+}
+
+std::vector<const Layer*> visible_layers(const Scene& scene) {
+    std::vector<const Layer*> visible;
+    for (const Layer& layer : scene.volumes) {
+        if (!layer.visible) continue;
+        check_drawable(layer);
+        visible.push_back(&layer);
+    }
+    if (visible.size() > most_visible_layers) {
+        throw Error(fmt::format("{} volumes are visible, and the most is {}", visible.size(), most_visible_layers));
+    }
+    return visible;
+}
+
+/// A scene of the other layers alone. Unset if there is none to take out.
+std::optional<Scene> without(const Scene& scene, std::span<const Layer* const> layers) {
+    if (layers.empty()) return std::nullopt;
+    Scene rest;
+    std::ranges::copy_if(scene.volumes, std::back_inserter(rest.volumes),
+                         [&](const Layer& layer) { return std::ranges::find(layers, &layer) == layers.end(); });
+    return rest;
 }
 
 }  // namespace
@@ -70,12 +95,13 @@ std::uint64_t LayerCache::Entry::voxel_bytes() const {
 }
 
 std::uint64_t LayerCache::shown_bytes() const {
-    std::uint64_t total = 0;
+    std::uint64_t total = bricks_.bytes();
     for (const Entry& entry : entries_) total += entry.volume->bytes();
     return total;
 }
 
 const TransferTables& LayerCache::tables_of(const DeviceVolume& volume) const {
+    if (const TransferTables* tables = bricks_.tables_of(volume)) return *tables;
     return std::ranges::find(entries_, &volume, [](const Entry& entry) { return entry.volume.get(); })->tables;
 }
 
@@ -129,9 +155,9 @@ std::uint64_t LayerCache::room() const {
 }
 
 /// Frees spares until `more` bytes fit, or none is left.
-void LayerCache::make_room(std::uint64_t more, std::optional<std::uint64_t> budget) {
+void LayerCache::make_room(std::uint64_t more) {
     if (spares_.empty()) return;
-    const std::uint64_t limit = std::min(room(), budget.value_or(std::numeric_limits<std::uint64_t>::max()));
+    const std::uint64_t limit = std::min(room(), budget().value_or(std::numeric_limits<std::uint64_t>::max()));
     for (std::uint64_t held = bytes(); !spares_.empty() && (held + more > limit || spares_.size() > most_spares);) {
         held -= spares_.front().volume->bytes();
         spares_.pop_front();
@@ -156,45 +182,31 @@ std::vector<Layer> LayerCache::next_frames(const Scene& scene) const {
     return next;
 }
 
-void LayerCache::check_budget(const Layer& layer, std::uint64_t needed, std::optional<std::uint64_t> budget) const {
-    const std::uint64_t memory = device_.info().memory_bytes;
-    if (budget && needed > *budget) {
-        throw FileError(layer.path, fmt::format("the scene's voxels need {:.6g} MiB, and the budget is {:.6g} MiB",
-                                                mebibytes(needed), mebibytes(*budget)));
-    }
-    if (memory > 0 && needed > memory) {
-        throw FileError(layer.path, fmt::format("the scene's voxels need {:.0f} MiB, and {} has {:.0f} MiB",
-                                                mebibytes(needed), device_.info().name, mebibytes(memory)));
-    }
-}
-
-LayerCache::Entry& LayerCache::upload(const Layer& layer, std::optional<std::uint64_t> budget, std::uint64_t taken,
-                                      Progress& progress) {
-    check_fits(layer, device_.info());
+LayerCache::Entry& LayerCache::upload(const Layer& layer, Progress& progress) {
     std::optional<Texels> unexpected;
     Texels* const expected = ahead_.await(layer, progress);
     Texels& texels = expected != nullptr ? *expected : unexpected.emplace(layer, progress);
-    check_budget(layer, taken + texels.bytes(), budget);
     drop_gradients();
-    make_room(texels.bytes(), budget);
+    make_room(texels.bytes());
     rays::Frame frame{};
     frame.layers[0] = layer_grid(layer);
     try {
         std::unique_ptr<DeviceVolume> volume = device_.upload(texels, frame);
         return entries_.emplace_back(
             Entry{.layer = layer, .volume = std::move(volume), .format = texels.format(), .meaning = texels.meaning()});
+    } catch (const OutOfDeviceMemory& error) {
+        if (spares_.empty()) throw OutOfDeviceMemory(fmt::format("{}: {}", layer.path.string(), error.what()));
     } catch (const DeviceError& error) {
         if (spares_.empty()) throw DeviceError(fmt::format("{}: {}", layer.path.string(), error.what()));
     }
     // Not every driver says how much is free.
     spares_.clear();
-    return upload(layer, budget, taken, progress);
+    return upload(layer, progress);
 }
 
 rays::LayerFrame LayerCache::refresh(Entry& entry, const Layer& layer, Mode mode, const SceneSpace& space) {
     const bool shell = layer.shell && (mode == Mode::dvr || mode == Mode::path);
-    if (mode == Mode::path) mode = Mode::dvr;
-    if (shell) mode = Mode::iso;
+    mode = layer_mode(layer, mode);
     entry.layer.slice = layer.slice;  // No table depends on it.
     const bool stale = entry.mode != mode || entry.layer != layer;
     if (stale) {
@@ -221,35 +233,52 @@ void LayerCache::drop_gradients() {
     }
 }
 
-bool LayerCache::use_gradients(Entry& entry, const rays::Frame& frame, std::optional<std::uint64_t> budget) {
+bool LayerCache::use_gradients(Entry& entry, const rays::Frame& frame) {
     const std::uint64_t needed = entry.voxel_bytes() / size_of(entry.format) * gradient_bytes_per_voxel;
     // Caches stay within twice the voxels. Next to a gap the local range, which scales the cache, is unknown.
     const bool allowed = needed <= 2 * entry.voxel_bytes() && !entry.meaning.has_gaps;
-    if (entry.gradients == Gradients::absent && allowed && (!budget || shown_bytes() + needed <= *budget)) {
-        make_room(needed, budget);
+    if (entry.gradients == Gradients::absent && allowed && (!budget() || shown_bytes() + needed <= *budget())) {
+        make_room(needed);
         entry.gradients = entry.volume->cache_gradients(frame) ? Gradients::cached : Gradients::declined;
     }
     return entry.gradients == Gradients::cached;
 }
 
-void LayerCache::prepare(const Scene& scene, const SceneSpace& space, std::optional<std::uint64_t> budget,
-                         Launch& launch, Progress& progress) {
-    std::vector<Layer> next = next_frames(scene);
-    ahead_.keep_only_for(scene);
-    const std::vector<Entry*> matches = match(scene);
-    if (matches.size() > most_visible_layers) {
-        throw Error(fmt::format("{} volumes are visible, and the most is {}", matches.size(), most_visible_layers));
+/// False if a layer turned out to be damaged, and is to be tried in bricks.
+bool LayerCache::try_to_prepare(const Scene& scene, const SceneSpace& space, const DrawOptions& options, Launch& launch,
+                                Progress& progress) {
+    const std::vector<const Layer*> visible = visible_layers(scene);
+    const Residency::Choice choice = residency_.choose(visible, options, bytes());
+    std::vector<const Layer*> bricked;
+    for (std::size_t i = 0; i < visible.size(); ++i) {
+        if (choice.bricked[i]) bricked.push_back(visible[i]);
     }
-    if (budget && shown_bytes() > *budget) drop_gradients();
+    const std::optional<Scene> rest = without(scene, bricked);
+    const Scene& resident = rest ? *rest : scene;
+    std::vector<Layer> next = next_frames(resident);
+    ahead_.keep_only_for(resident);
+    const std::vector<Entry*> matches = match(resident);
+    if (!bricked.empty()) spares_.clear();
+    if (!bricked.empty() || (budget() && shown_bytes() > *budget())) drop_gradients();
+    bricks_.keep(bricked, choice.pool_bytes);
 
-    std::uint64_t taken = 0;
     Entry* entry = nullptr;
-    for (const Layer& layer : scene.volumes) {
-        if (!layer.visible) continue;
-        entry = matches[launch.volumes.size()];
-        if (entry == nullptr) entry = &upload(layer, budget, taken, progress);
-        taken += entry->voxel_bytes();
-        check_budget(layer, taken, budget);
+    std::size_t pools = 0;
+    for (const Layer* const shown : visible) {
+        const Layer& layer = *shown;
+        if (choice.bricked[launch.volumes.size()]) {
+            bricks_.add_to(launch, pools++, static_cast<std::size_t>(shown - scene.volumes.data()), layer,
+                           {scene.mode, space, options, scene.slices, shows_sliced_data(scene)}, progress);
+            continue;
+        }
+        entry = matches[launch.volumes.size() - pools];
+        try {
+            if (entry == nullptr) entry = &upload(layer, progress);
+        } catch (const FileError&) {
+            if (!options.tolerate_damage) throw;
+            residency_.note_damage(layer);
+            return false;
+        }
         rays::LayerFrame& settings = launch.frame.layers[launch.frame.layer_count++];
         // A slice reads only colours from the tables, and leaves them as the 3D view needs them.
         const bool serves = scene.slices.shown && entry->mode && entry->layer.transfer == layer.transfer;
@@ -258,7 +287,7 @@ void LayerCache::prepare(const Scene& scene, const SceneSpace& space, std::optio
         if (shows_sliced_data(scene)) set_slice_look(settings, layer, scene.slices, entry->meaning);
         launch.volumes.push_back(entry->volume.get());
     }
-    if (budget && bytes() > *budget) make_room(0, budget);
+    if (budget() && bytes() > *budget()) make_room(0);
     if (!next.empty()) {
         std::erase_if(next, [&](const Layer& layer) {
             return std::ranges::any_of(spares_, [&](const Entry& spare) { return same_voxels(spare.layer, layer); });
@@ -266,17 +295,28 @@ void LayerCache::prepare(const Scene& scene, const SceneSpace& space, std::optio
         ahead_.expect(next);
     }
 
-    if (scene.slices.shown) {
-        launch.program = PROGRAM_SLICE;
-    } else if (entry == nullptr) {
-        launch.program = PROGRAM_SPHERES;
-    } else {
-        launch.program = matches.size() > 1 ? PROGRAM_GENERAL : single_layer_program(entry->layer, scene.mode);
-        if (needs_full_program(launch.frame)) launch.program = PROGRAM_FULL;
-        if (launch.program == PROGRAM_DVR_SHADED && use_gradients(*entry, launch.frame, budget)) {
-            launch.program = PROGRAM_DVR_CACHED;
-        }
+    launch.program = program_for(scene, visible, launch);
+    if (launch.program == PROGRAM_DVR_SHADED && !launch.bricked && use_gradients(*entry, launch.frame)) {
+        launch.program = PROGRAM_DVR_CACHED;
     }
+    return true;
+}
+
+void LayerCache::prepare(const Scene& scene, const SceneSpace& space, const DrawOptions& options, Launch& launch,
+                         Progress& progress) {
+    while (!try_to_prepare(scene, space, options, launch, progress)) {
+        launch.volumes.clear();
+        launch.frame.layer_count = 0;
+    }
+}
+
+std::optional<std::string> LayerCache::give_way() {
+    std::optional<std::string> note = residency_.lower_budget();
+    if (!note) residency_.restore_budget();
+    entries_.clear();
+    spares_.clear();
+    bricks_.keep({}, 0);
+    return note;
 }
 
 }  // namespace raylume

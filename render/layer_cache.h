@@ -1,27 +1,41 @@
 #pragma once
 #include <list>
-#include <utility>
 
+#include "render/bricks/brick_cache.h"
 #include "render/frame_settings.h"
 #include "render/read_ahead.h"
+#include "render/residency.h"
 
 namespace raylume {
 
 /// Keeps a scene's layers on a device, and redoes only what an edit has made stale. Other frames and hidden
-/// layers stay there while there is room, and once time has moved the next frame is read ahead.
+/// layers stay there while there is room, and once time has moved the next frame is read ahead. Layers that do not fit
+/// are left to bricks().
 class LayerCache {
 public:
     explicit LayerCache(Device& device) : device_(device) {}
 
     /// Brings the visible layers up to date, and fills in the launch's layers, volumes and program.
-    void prepare(const Scene& scene, const SceneSpace& space, std::optional<std::uint64_t> budget, Launch& launch,
+    void prepare(const Scene& scene, const SceneSpace& space, const DrawOptions& options, Launch& launch,
                  Progress& progress);
+    void prepare(const Scene& scene, const SceneSpace& space, std::optional<std::uint64_t> budget, Launch& launch,
+                 Progress& progress) {
+        prepare(scene, space, DrawOptions{.budget_bytes = budget}, launch, progress);
+    }
+
+    /// What prepare() gave a launch must be run through this.
+    [[nodiscard]] BrickCache& bricks() { return bricks_; }
+
+    /// The one that prepare() was last given, or less if memory ran out.
+    [[nodiscard]] std::optional<std::uint64_t> budget() const { return residency_.budget(); }
+
+    /// Frees everything and lowers the budget. Returns what to tell the user, or nothing if that cannot help.
+    std::optional<std::string> give_way();
 
     /// For one of the volumes that prepare() last gave a launch.
     [[nodiscard]] const TransferTables& tables_of(const DeviceVolume& volume) const;
 
     [[nodiscard]] std::uint64_t bytes() const;
-    [[nodiscard]] std::vector<std::string> take_notes() { return std::exchange(notes_, {}); }
 
 private:
     enum class Gradients : std::uint8_t { absent, cached, declined };
@@ -39,21 +53,23 @@ private:
     };
 
     std::vector<Entry*> match(const Scene& scene);
-    void check_budget(const Layer& layer, std::uint64_t needed, std::optional<std::uint64_t> budget) const;
-    Entry& upload(const Layer& layer, std::optional<std::uint64_t> budget, std::uint64_t taken, Progress& progress);
+    Entry& upload(const Layer& layer, Progress& progress);
+    bool try_to_prepare(const Scene& scene, const SceneSpace& space, const DrawOptions& options, Launch& launch,
+                        Progress& progress);
     rays::LayerFrame refresh(Entry& entry, const Layer& layer, Mode mode, const SceneSpace& space);
-    bool use_gradients(Entry& entry, const rays::Frame& frame, std::optional<std::uint64_t> budget);
+    bool use_gradients(Entry& entry, const rays::Frame& frame);
     void drop_gradients();
     [[nodiscard]] std::uint64_t shown_bytes() const;
     [[nodiscard]] std::uint64_t room() const;
-    void make_room(std::uint64_t more, std::optional<std::uint64_t> budget);
+    void make_room(std::uint64_t more);
     [[nodiscard]] std::vector<Layer> next_frames(const Scene& scene) const;
 
     Device& device_;
     std::list<Entry> entries_;
     std::list<Entry> spares_;  ///< Not shown now, in the order in which they give way.
     ReadAhead ahead_;
-    std::vector<std::string> notes_;
+    Residency residency_{device_};
+    BrickCache bricks_{device_};
 };
 
 }  // namespace raylume

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "render/cast_samples.h"
 #include "render/draw_slice.h"
 #include "render/kernel_file.h"
 #include "render/layer_cache.h"
@@ -50,6 +52,22 @@ int rows_per_launch(const rays::Frame& frame, double for_spheres, double fetches
 struct Renderer::State {
     explicit State(std::unique_ptr<Device> opened) : device(std::move(opened)), layers(*device) {}
 
+    FrameReport draw(const Scene& uncut, const DrawOptions& options, Canvas& canvas, Progress& progress);
+
+    /// Where the device runs out of memory for the work, the voxels give way and it is tried again.
+    auto making_room(const auto& work) {
+        for (std::optional<std::string> note;;) {
+            try {
+                auto result = work();
+                if (note) notes.push_back(*note);
+                return result;
+            } catch (const OutOfDeviceMemory&) {
+                note = layers.give_way();
+                if (!note) throw;
+            }
+        }
+    }
+
     std::unique_ptr<Device> device;
     Eraser eraser;
     LayerCache layers;
@@ -57,6 +75,7 @@ struct Renderer::State {
     std::optional<PathTracer> paths;  ///< While the scene is in path mode.
     SphereCache spheres{*device};
     SphereFilm sphere_film{*device};
+    std::vector<std::string> notes;
 };
 
 Renderer::Renderer(std::unique_ptr<Device> device) : state_(std::make_unique<State>(std::move(device))) {}
@@ -76,7 +95,7 @@ std::int64_t Renderer::constant_sphere_limit() const { return state_->device->co
 
 std::unique_ptr<Canvas> Renderer::make_canvas(int width, int height) {
     check_size(width, height);
-    return state_->device->make_canvas(width, height);
+    return state_->making_room([&] { return state_->device->make_canvas(width, height); });
 }
 
 std::unique_ptr<Canvas> Renderer::share_canvas(const WindowSurface& surface) {
@@ -84,11 +103,11 @@ std::unique_ptr<Canvas> Renderer::share_canvas(const WindowSurface& surface) {
     return state_->device->share_canvas(surface);
 }
 
-FrameReport Renderer::draw(const Scene& uncut, const DrawOptions& options, Canvas& canvas, Progress& progress) {
+FrameReport Renderer::State::draw(const Scene& uncut, const DrawOptions& options, Canvas& canvas, Progress& progress) {
     if (leaves_slice_looks_open(uncut)) return draw(with_slice_looks(uncut, progress), options, canvas, progress);
-    const std::optional<Scene> erased = state_->eraser.applied_to(uncut, progress);
+    const std::optional<Scene> erased = eraser.applied_to(uncut, progress);
     const Scene& scene = erased ? *erased : uncut;
-    if (scene.slices.shown) return draw_slice(scene, options, *state_->device, state_->layers, canvas, progress);
+    if (scene.slices.shown) return draw_slice(scene, options, *device, layers, canvas, progress);
     if (scene.clip.size() > most_clip_planes) {
         throw Error(fmt::format("{} clip planes are more than {}", scene.clip.size(), most_clip_planes));
     }
@@ -98,37 +117,33 @@ FrameReport Renderer::draw(const Scene& uncut, const DrawOptions& options, Canva
     rays::Frame& frame = launch.frame = frame_settings(scene, space, options, canvas.width(), canvas.height());
 
     FrameReport report;
-    state_->spheres.prepare(scene, space, options.memory, launch, canvas, report, progress);
-    state_->layers.prepare(scene, space, options.budget_bytes, launch, progress);
-    std::optional<std::uint64_t> room = options.budget_bytes;
-    if (room) *room -= std::min(*room, state_->layers.bytes());
-    state_->light.prepare(scene, space, room, launch, canvas, progress);
+    spheres.prepare(scene, space, options.memory, launch, canvas, report, progress);
+    layers.prepare(scene, space, options, launch, progress);
+    if (launch.bricked && scene.mode == Mode::path) throw Error("not yet: path mode on bricks");
+    std::optional<std::uint64_t> room = layers.budget();
+    if (room) *room -= std::min(*room, layers.bytes());
+    light.prepare(scene, space, room, launch, canvas, progress);
 
     if (scene.mode != Mode::path) {
-        state_->paths.reset();
-    } else if (options.heat_map || state_->spheres.serves_own_kernel()) {
+        paths.reset();
+    } else if (options.heat_map || spheres.serves_own_kernel()) {
         frame.mode = MODE_DVR;
     } else {
-        if (!state_->paths) state_->paths.emplace(*state_->device, state_->layers);
-        state_->paths->draw(scene, space, options, launch, state_->spheres.ray_work(), canvas, progress, report);
+        if (!paths) paths.emplace(*device, layers);
+        paths->draw(scene, space, options, launch, spheres.ray_work(), canvas, progress, report);
         return report;
     }
 
-    if (!state_->spheres.serves_own_kernel()) state_->sphere_film.prepare(scene, space, launch);
-    const double for_spheres = state_->sphere_film.pixel_work(frame, state_->spheres.ray_work());
-    const int band = rows_per_launch(frame, for_spheres, state_->device->fetches_per_launch());
-    for (int sample = options.first_sample; sample < options.first_sample + options.samples; ++sample) {
-        choose_sample(frame, sample);
-        for (frame.first_row = 0; frame.first_row < frame.height; frame.first_row += band) {
-            progress.throw_if_cancelled();
-            frame.end_row = std::min(frame.first_row + band, frame.height);
-            report.kernel_ms += state_->sphere_film.fill(launch, sample, canvas);
-            const LaunchReport launched = state_->device->cast(launch, canvas);
-            report.kernel_ms += launched.kernel_ms;
-            report.fetches += launched.fetches;
-        }
-    }
+    if (!spheres.serves_own_kernel()) sphere_film.prepare(scene, space, launch);
+    const double for_spheres = sphere_film.pixel_work(frame, spheres.ray_work());
+    const int band = rows_per_launch(frame, for_spheres, device->fetches_per_launch());
+    cast_samples(*device, layers.bricks(), options, band, launch, canvas, progress, report,
+                 [&](int sample) { return sphere_film.fill(launch, sample, canvas); });
     return report;
+}
+
+FrameReport Renderer::draw(const Scene& uncut, const DrawOptions& options, Canvas& canvas, Progress& progress) {
+    return state_->making_room([&] { return state_->draw(uncut, options, canvas, progress); });
 }
 
 Image Renderer::render(const Scene& scene, int width, int height, const DrawOptions& options) {
@@ -138,7 +153,7 @@ Image Renderer::render(const Scene& scene, int width, int height, const DrawOpti
     return canvas->read();
 }
 
-std::vector<std::string> Renderer::take_notes() { return state_->layers.take_notes(); }
+std::vector<std::string> Renderer::take_notes() { return std::exchange(state_->notes, {}); }
 
 LinearImage Renderer::linear_picture() const {
     if (!state_->paths) throw Error("the last picture was not drawn in path mode");

@@ -2,31 +2,11 @@
 #include <functional>
 #include <mutex>
 
-#include "render/texel_conversion.h"
+#include "render/texel_code.h"
 #include "scene/progress.h"
 #include "scene/scene.h"
 
 namespace raylume {
-
-/// The formats that every GPU filters. An rgba8 texel holds luminance, red, green and blue, in that order.
-enum class TexelFormat : std::uint8_t { unorm8, unorm16, float16, float32, rgba8 };
-
-std::size_t size_of(TexelFormat format);
-inline bool is_float(TexelFormat format) { return format == TexelFormat::float16 || format == TexelFormat::float32; }
-
-/// The most different values in a label map.
-inline constexpr std::size_t most_labels = 65536;
-
-/// What the numbers that a texture fetch returns stand for.
-struct TexelMeaning {
-    double scale = 1;  ///< The data's value is fetched * scale + offset.
-    double offset = 0;
-    double least = 0;  ///< Of the fetched numbers that are finite.
-    double greatest = 0;
-    bool has_gaps = false;       ///< Some voxels are NaN. Infinities become NaN too.
-    bool coloured = false;       ///< The voxels bring their own colours.
-    std::vector<double> labels;  ///< In a label map a texel is an index into these values, which ascend.
-};
 
 /// A layer's voxels as a texture holds them, converted while they stream from their source.
 class Texels {
@@ -34,7 +14,8 @@ public:
     /// Reads the voxels once already if their type or kind needs that to choose a format.
     Texels(const Layer& layer, Progress& progress);
 
-    [[nodiscard]] TexelFormat format() const { return format_; }
+    [[nodiscard]] TexelFormat format() const { return code_.format(); }
+    [[nodiscard]] const TexelCode& code() const { return code_; }
     [[nodiscard]] const Extent& size() const { return whole_.size; }
     [[nodiscard]] std::uint64_t bytes() const;
 
@@ -60,12 +41,9 @@ private:
 
     void for_each_slab(const std::string& stage, const SlabWork& work);
     conversion::Range measure(std::int64_t channels);
-    void stretch_over(const conversion::Range& range);
-    void guess_stretch();
-    void choose_for_scalars();
-    void choose_for_colours();
-    void choose_for_labels();
-    void start_meaning();
+    TexelCode choose_for_scalars();
+    TexelCode choose_for_labels();
+    TexelCode choose_code();
     bool outgrows_guess(const conversion::Range& found);
     void convert(const VoxelRegion& slab, std::byte* out, std::vector<std::byte>& scratch);
     [[nodiscard]] std::size_t offset_of(const VoxelRegion& slab) const;
@@ -77,15 +55,11 @@ private:
     VolumeKind kind_;
     VoxelRegion whole_;
     std::vector<VoxelRegion> slabs_;
-    TexelFormat format_ = TexelFormat::unorm8;
-    long double origin_ = 0;  ///< The stored value that becomes 0. Wide enough for every 64-bit integer.
-    double gain_ = 1;
-    bool stretched_ = false;
-    std::optional<conversion::Range> guessed_;  ///< The stored values that origin_ and gain_ expect, and those seen.
+    std::optional<conversion::Range> guessed_;  ///< The stored values that the code expects, and those seen.
     conversion::Range seen_;
-    std::vector<long double> stored_labels_;
     std::span<const std::byte> converted_;
     std::mutex mutex_;
+    TexelCode code_;  ///< Choosing it takes all the above.
     TexelMeaning meaning_;
 };
 

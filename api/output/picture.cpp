@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <string>
+#include <utility>
 
 #include "api/output/overlay.h"
 #include "io/bulk/header_text.h"
@@ -72,13 +73,22 @@ AnyImage draw_in_tiles(Renderer& renderer, const Scene& scene, const PictureRequ
         options.tile = tile;
         options.keep_samples = samples > 1;
         options.reuse_history = false;
-        for (options.first_sample = 0; options.first_sample < samples; options.first_sample += batch) {
-            options.samples = std::min(batch, samples - options.first_sample);
+        const std::uint64_t before = done;
+        options.samples = batch;
+        for (options.first_sample = 0; options.first_sample < samples; options.first_sample += options.samples) {
+            options.samples = std::min(options.samples, samples - options.first_sample);
             // The first call uploads the scene, and shows that as stages of its own.
-            renderer.draw(scene, options, *canvas, done == 0 ? progress : unshown);
-            if (done == 0) progress.begin(stage, total);
-            done += options.samples;
-            progress.advance(options.samples);
+            Progress& shown = before == 0 && options.first_sample == 0 ? progress : unshown;
+            if (renderer.draw(scene, options, *canvas, shown).bricks.parts > 1 &&
+                options.first_sample + options.samples < samples) {
+                // Each further batch would load all the bricks again.
+                options.first_sample = 0;
+                options.samples = samples;
+                renderer.draw(scene, options, *canvas, shown);
+            }
+            if (&shown == &progress) progress.begin(stage, total);
+            const std::uint64_t reached = before + options.first_sample + options.samples;
+            progress.advance(reached - std::exchange(done, reached));
         }
         return read(*canvas);
     };

@@ -1,41 +1,10 @@
 #pragma once
-#include <bit>
-#include <limits>
 #include <vector>
 
 #include "render/cpu/voxel_grid.h"
 #include "render/frame.h"
 
 namespace raylume::cpu {
-
-// A texel's key is an integer that sorts as the texel does, with NaN first. Its type is one whose minimum every
-// processor's vectors can take.
-
-/// Turns the bits of a float into an integer of the same order, and back.
-template <typename Key>
-Key in_order(Key bits) {
-    return static_cast<Key>(bits < 0 ? bits ^ std::numeric_limits<Key>::max() : bits);
-}
-
-inline std::uint8_t key_of(std::uint8_t texel) { return texel; }
-inline std::uint8_t key_of(Rgba8 texel) { return texel[0]; }
-inline std::int16_t key_of(std::uint16_t texel) { return static_cast<std::int16_t>(texel - 32768); }
-// Texels sets every bit of a NaN, which sorts it below all numbers.
-inline std::int16_t key_of(Half texel) { return in_order(std::bit_cast<std::int16_t>(texel)); }
-inline std::int32_t key_of(float texel) { return in_order(std::bit_cast<std::int32_t>(texel)); }
-
-template <typename Texel>
-using KeyOf = decltype(key_of(Texel{}));
-
-template <typename Texel>
-float value_of(KeyOf<Texel> key) {
-    if constexpr (full_scale<Texel> == 1) {
-        const bool gap = key == std::numeric_limits<KeyOf<Texel>>::min();
-        return gap ? -FAR_AWAY : static_cast<float>(std::bit_cast<Texel>(in_order(key)));
-    } else {
-        return static_cast<float>(key - std::numeric_limits<KeyOf<Texel>>::min()) / full_scale<Texel>;
-    }
-}
 
 /// What widened_range in render/rays/guide.h gives for each cell, kept as two keys.
 class CellRanges {

@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "render/device.h"
+#include "render/texel_types.h"
 
 namespace raylume::cpu {
 
@@ -53,36 +54,9 @@ private:
     std::byte* first_;
 };
 
-using Rgba8 = std::array<std::uint8_t, 4>;
-
-/// Calls `visitor` with a zero of the type that stores such texels.
-template <typename Visitor>
-decltype(auto) visit_format(TexelFormat format, Visitor&& visitor) {
-    switch (format) {
-        case TexelFormat::unorm8:
-            return visitor(std::uint8_t{});
-        case TexelFormat::unorm16:
-            return visitor(std::uint16_t{});
-        case TexelFormat::float16:
-            return visitor(Half{});
-        case TexelFormat::float32:
-            return visitor(float{});
-        case TexelFormat::rgba8:
-            break;
-    }
-    return visitor(Rgba8{});
-}
-
-/// A fetch returns a texel's stored number over this.
-template <typename Texel>
-inline constexpr float full_scale = std::is_same_v<Texel, std::uint16_t>                          ? 65535
-                                    : std::is_same_v<Texel, Half> || std::is_same_v<Texel, float> ? 1
-                                                                                                  : 255;
-
-template <typename Texel>
-float stored_number(Texel texel) {
-    return static_cast<float>(texel);
-}
-inline float stored_number(Rgba8 texel) { return texel[0]; }
+using raylume::full_scale;
+using raylume::Rgba8;
+using raylume::stored_number;
+using raylume::visit_format;
 
 }  // namespace raylume::cpu

@@ -15,6 +15,9 @@ public:
     std::unique_ptr<DeviceVolume> upload(Texels& texels, const rays::Frame& frame) override {
         return real_->upload(texels, frame);
     }
+    std::unique_ptr<DevicePool> make_pool(TexelFormat format, const Extent& size) override {
+        return real_->make_pool(format, size);
+    }
     void set_spheres(const SphereArrays& spheres) override { real_->set_spheres(spheres); }
     bool order_spheres(DeviceStore& tree, int count) override { return real_->order_spheres(tree, count); }
     std::unique_ptr<DeviceStore> make_store(std::size_t bytes) override { return real_->make_store(bytes); }

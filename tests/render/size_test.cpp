@@ -52,38 +52,38 @@ TEST_P(EveryBackendAlone, TheLastOfMoreThanTwoToThe31VoxelsIsDrawn) {
     const DeviceInfo& device = renderer().device_info();
     if (!device.is_gpu && std::getenv("RAYLUME_LARGE_TESTS") == nullptr) GTEST_SKIP() << "set RAYLUME_LARGE_TESTS";
     const Scene scene = aimed_at(marked_ends({2048, 1024, 1025}), {2047, 1023, 1024});
-    try {
-        EXPECT_TRUE(shows_a_dot(draw(scene)));
-    } catch (const Error& error) {
-        EXPECT_THAT(error.what(), HasSubstr("ends.raw"));
-        EXPECT_TRUE(is_accurate(hill_scene()));
-        GTEST_SKIP() << "refused: " << error.what();
-    }
+    EXPECT_TRUE(shows_a_dot(draw(scene)));
 }
 
-TEST_P(EveryBackend, BothEndsOfTheLongestAxisShowAndOneMoreVoxelIsRefused) {
-    const std::int64_t limit = renderer().device_info().largest_3d_texture;
-    const std::int64_t length = std::min<std::int64_t>(limit, 16384);
-    const Scene longest = marked_ends({length, 4, 4});
-    EXPECT_TRUE(shows_a_dot(draw(aimed_at(longest, {0, 0, 0}))));
-    EXPECT_TRUE(shows_a_dot(draw(aimed_at(longest, {length - 1, 3, 3}))));
+TEST_P(EveryBackend, TheLastOfMoreThanTwoToThe31VoxelsIsDrawnFromBricks) {
+    const Scene scene = aimed_at(marked_ends({2048, 1024, 1025}), {2047, 1023, 1024});
+    EXPECT_TRUE(shows_a_dot(draw(scene, {.budget_bytes = 64 << 20})));
+}
 
-    EXPECT_THAT(refusal(marked_ends({4, limit + 1, 4})),
-                testing::AllOf(HasSubstr("ends.raw"), HasSubstr(std::to_string(limit) + " along an axis")));
+TEST_P(EveryBackend, BothEndsOfAnAxisShowUpToTheTextureLimitAndPastIt) {
+    const std::int64_t limit = std::min<std::int64_t>(renderer().device_info().largest_3d_texture, 16384);
+    for (const std::int64_t length : {limit, limit + 1}) {
+        const Scene longest = marked_ends({length, 4, 4});
+        EXPECT_TRUE(shows_a_dot(draw(aimed_at(longest, {0, 0, 0})))) << length;
+        EXPECT_TRUE(shows_a_dot(draw(aimed_at(longest, {length - 1, 3, 3})))) << length;
+    }
+    EXPECT_THAT(refusal(marked_ends({4, (1 << 21) + 1, 4})),
+                testing::AllOf(HasSubstr("ends.raw"), HasSubstr("2097152")));
     EXPECT_TRUE(is_accurate(hill_scene()));
 }
 
-TEST_P(EveryBackend, AVolumeOverTheBudgetIsRefusedAndTheNextStillDraws) {
-    Scene scene = marked_ends({128, 128, 128});
-    const DrawOptions one_mebibyte{.budget_bytes = 1 << 20};
-    EXPECT_EQ(refusal(scene, one_mebibyte), "ends.raw: the scene's voxels need 2 MiB, and the budget is 1 MiB");
+TEST_P(EveryBackend, AVolumeOverTheBudgetIsDrawnFromBricks) {
+    Scene scene = aimed_at(marked_ends({128, 128, 128}), {});
+    EXPECT_TRUE(shows_a_dot(draw(scene, {.budget_bytes = 1 << 20})));
     EXPECT_EQ(tap().uploads, 0);
-    EXPECT_TRUE(is_accurate(hill_scene(), one_mebibyte));
+    EXPECT_TRUE(is_accurate(hill_scene(), {.budget_bytes = 1 << 20}));
 
     // The budget is for all layers together, and holds for what is on the device already.
     scene.volumes.push_back(marked_ends({128, 128, 64}).volumes[0]);
-    EXPECT_TRUE(shows_a_dot(draw(aimed_at(scene, {}))));
-    EXPECT_THAT(refusal(scene, {.budget_bytes = 5 << 19}), HasSubstr("need 3 MiB"));
+    EXPECT_TRUE(shows_a_dot(draw(scene)));
+    EXPECT_GT(renderer().memory_use().ours, 3 << 20);
+    EXPECT_TRUE(shows_a_dot(draw(scene, {.budget_bytes = 2 << 20})));
+    EXPECT_LT(renderer().memory_use().ours, 3 << 20);
 }
 
 TEST_P(EveryBackend, CachesGiveWayToTheBudget) {

@@ -1,0 +1,69 @@
+#include "render/bricks/brick_loader.h"
+
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+
+#include "scene/host_budget.h"
+
+namespace raylume::bricks {
+
+BrickLoader::BrickLoader(std::size_t brick_bytes)
+    // One that is being read takes about three times its size.
+    : most_started_(std::clamp<std::size_t>(host_budget() / 8 / (3 * brick_bytes), 1, 256)) {
+    const std::size_t cores = std::min(static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
+                                       tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+    // Where there are plenty, the window and the drawing thread keep one each.
+    const std::size_t count = std::min(cores > 4 ? cores - 2 : cores, most_started_);
+    while (workers_.size() < count) workers_.emplace_back([this](const std::stop_token& stop) { work(stop); });
+}
+
+void BrickLoader::request(const std::vector<BrickJob>& jobs) {
+    const std::scoped_lock lock(mutex_);
+    waiting_.clear();
+    std::ranges::copy_if(jobs, std::back_inserter(waiting_),
+                         [&](const BrickJob& job) { return !started_.contains(job); });
+    if (!waiting_.empty()) may_start_.notify_all();
+}
+
+std::vector<Arrival> BrickLoader::take(std::size_t most, std::chrono::duration<double, std::milli> patience) {
+    std::unique_lock lock(mutex_);
+    if (started_.empty() && waiting_.empty()) return {};
+    if (patience.count() > 0) arrived_.wait_for(lock, patience, [&] { return !arrivals_.empty(); });
+    std::vector<Arrival> taken;
+    for (; taken.size() < most && !arrivals_.empty(); arrivals_.pop_front()) {
+        started_.erase(arrivals_.front().job);
+        taken.push_back(std::move(arrivals_.front()));
+        may_start_.notify_one();
+    }
+    return taken;
+}
+
+bool BrickLoader::idle() const {
+    const std::scoped_lock lock(mutex_);
+    return started_.empty() && waiting_.empty();
+}
+
+void BrickLoader::work(const std::stop_token& stop) {
+    // A reader's parallel loops stay on this thread: the other cores have bricks of their own.
+    tbb::task_arena alone(1);
+    std::unique_lock lock(mutex_);
+    while (may_start_.wait(lock, stop, [&] { return !waiting_.empty() && started_.size() < most_started_; }) &&
+           !stop.stop_requested()) {
+        Arrival arrival{std::move(waiting_.front())};
+        waiting_.pop_front();
+        started_.insert(arrival.job);
+        lock.unlock();
+        try {
+            alone.execute([&] { arrival.brick = arrival.job.reader->read(arrival.job.key); });
+        } catch (...) {
+            arrival.failure = std::current_exception();
+        }
+        lock.lock();
+        arrivals_.push_back(std::move(arrival));
+        arrived_.notify_one();
+    }
+}
+
+}  // namespace raylume::bricks

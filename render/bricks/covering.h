@@ -1,0 +1,93 @@
+#pragma once
+#include <deque>
+#include <functional>
+
+#include "render/bricks/bricked_layer.h"
+
+namespace raylume {
+
+/// A rectangle of a launch's pixels: columns [left, right) of rows [top, bottom).
+struct Part {
+    int left = 0;
+    int top = 0;
+    int right = 0;
+    int bottom = 0;
+};
+
+/// Launches that read bricks.
+struct BrickWork {
+    /// When `rehearsing`, it need only ask for the bricks. If it is not `repeatable` it must then ask for all that it
+    /// will need and change nothing that lasts; else its first sample will do.
+    std::function<void(const Part& part, bool rehearsing)> run;
+    bool repeatable = true;  ///< Running it again for a part replaces what it did there.
+    bool brief = true;       ///< Rehearsing would save nothing.
+};
+
+namespace bricks {
+
+struct KeptLayer {
+    KeptLayer(Device& device, const Layer& shown, const PoolPlan& plan, DeviceStore& pages, std::int64_t first_word)
+        : layer(device, shown, plan, pages, first_word) {}
+
+    BrickedLayer layer;
+    std::size_t in_launch = 0;
+    std::size_t in_scene = 0;
+};
+
+/// What lasts from one frame to the next.
+struct Streaming {
+    std::unique_ptr<DeviceStore> pages;
+    std::deque<KeptLayer> kept;
+    PageTables tables;
+    Viewing viewing;
+    Stamp now = 0;
+    bool settled = false;  ///< The last pass missed nothing.
+    std::optional<BrickLoader> loader;
+};
+
+/// One call of BrickCache::cover(): it runs the work, reads what its rays asked for, and sends for that.
+class Covering {
+public:
+    Covering(Device& device, Streaming& state, Launch& launch, const BrickWork& work, Canvas& canvas,
+             Progress& progress, BrickReport& report)
+        : device_(device),
+          state_(state),
+          launch_(launch),
+          work_(work),
+          canvas_(canvas),
+          progress_(progress),
+          report_(report) {}
+
+    void cover(const Part& whole);
+
+private:
+    struct Wish {
+        Node* node;
+        std::size_t layer;
+        double depth;
+    };
+
+    void build_guides(KeptLayer& kept);
+    std::vector<PageTables::Leaf> run(const Part& part, bool rehearsing);
+    void send_for(std::span<const Wish> wishes);
+    void receive(double for_ms, bool waiting, Stamp since);
+
+    void await_tops();
+    void draw_with_what_is_there(const Part& whole);
+
+    std::optional<std::vector<Wish>> find_missing(std::span<const PageTables::Leaf> marked, Stamp since, bool smallest);
+    void await_pyramids();
+    bool draw_exactly(const Part& part);
+    void draw_in_parts(const Part& part);
+
+    Device& device_;
+    Streaming& state_;
+    Launch& launch_;
+    const BrickWork& work_;
+    Canvas& canvas_;
+    Progress& progress_;
+    BrickReport& report_;
+};
+
+}  // namespace bricks
+}  // namespace raylume
