@@ -11,7 +11,6 @@ namespace {
 /// A segment's samples lie 3.31 voxels from its midpoint, and their gradients read 1.5 further.
 constexpr std::int64_t full_border = 5;
 constexpr std::int64_t border_at_the_ends = 3;
-constexpr std::int64_t fewest_slots = 4;
 
 std::int64_t parts_of(std::int64_t length, std::int64_t part) { return (length + part - 1) / part; }
 
@@ -32,6 +31,7 @@ Extent arrange(std::int64_t count, const Extent& slot, std::int64_t largest_side
 struct Rated {
     std::optional<PoolPlan> plan;
     double share = 0;
+    bool holds_any_ray = false;
 };
 
 Rated plan_for_side(const Extent& volume, TexelFormat format, std::uint64_t bytes, std::int64_t largest_side,
@@ -52,11 +52,12 @@ Rated plan_for_side(const Extent& volume, TexelFormat format, std::uint64_t byte
     plan.slots =
         arrange(std::min(static_cast<std::int64_t>(left / slot_bytes), at_most), plan.shape.slot, largest_side);
 
-    const std::int64_t count = voxel_count(plan.slots);
-    if (count < fewest_slots) return {};
+    const std::int64_t capacity = voxel_count(plan.slots) - 1;  // One is the palette.
+    if (capacity < 1) return {};
     // With room for only a few rays, a picture would be drawn in very many parts.
-    const std::int64_t enough = std::min(finest + 1, 4 * on_a_ray);
-    return {plan, std::min(static_cast<double>(count) / static_cast<double>(enough), 1.0)};
+    const std::int64_t enough = std::min(finest, 4 * on_a_ray);
+    return {plan, std::min(static_cast<double>(capacity) / static_cast<double>(enough), 1.0),
+            capacity >= std::min(finest, on_a_ray)};
 }
 
 }  // namespace
@@ -91,7 +92,7 @@ std::optional<PoolPlan> plan_pool(const Extent& volume, TexelFormat format, std:
     // Smaller bricks are mostly border, so they must gain much.
     for (int side = 64; side >= 8; side /= 2) {
         const Rated rated = plan_for_side(volume, format, bytes, largest_side, side);
-        if (rated.share > 1.25 * best.share) best = rated;
+        if (rated.share > (best.holds_any_ray ? 1.5 : 1) * best.share) best = rated;
     }
     return best.plan;
 }

@@ -36,7 +36,7 @@ struct PoolPlan {
 };
 
 /// The largest bricks of which `bytes` hold enough, and no more slots than the volume can use. Unset if there is no
-/// room for even a few of the smallest.
+/// room for even one of the smallest.
 std::optional<PoolPlan> plan_pool(const Extent& volume, TexelFormat format, std::uint64_t bytes,
                                   std::int64_t largest_side);
 

@@ -118,6 +118,9 @@ FN void set_word(RESOURCES, int store, int index, int word) {
 
 FN int fetches_made(RESOURCES) { return resources.fetches; }
 
+/// For code that includes the ray code with no such parameter of its own.
+inline constexpr bool BRICKED = false;
+
 template <int PROGRAM, bool COUNTING, bool BRICKED = false>
 struct Code {
 #include "render/rays/all.h"

@@ -60,11 +60,17 @@ void Balls::read(const VoxelRegion& region, std::span<std::byte> out) const {
     std::ranges::fill(out, std::byte{0});
     for (const glm::dvec3& centre : centres_) {
         if (distance_to(region, centre) > radius_) continue;
-        for (std::int64_t i = 0; i < std::ssize(out); ++i) {
-            const Extent index{i % region.size[0], i / region.size[0] % region.size[1],
-                               i / region.size[0] / region.size[1]};
-            if (glm::distance(as_vector(region.first) + as_vector(index), centre) <= radius_)
-                out[static_cast<std::size_t>(i)] = std::byte{200};
+        const glm::dvec3 place = centre - as_vector(region.first);
+        for (std::int64_t row = 0; row < region.size[1] * region.size[2]; ++row) {
+            const double aside =
+                glm::distance(glm::dvec2(row % region.size[1], row / region.size[1]), {place.y, place.z});
+            if (aside > radius_) continue;
+            const double reach = std::sqrt(radius_ * radius_ - aside * aside);
+            const auto at = [&](double x) {
+                return out.begin() + row * region.size[0] +
+                       std::clamp<std::int64_t>(std::llround(x), 0, region.size[0]);
+            };
+            std::fill(at(std::ceil(place.x - reach)), at(std::floor(place.x + reach) + 1), std::byte{200});
         }
     }
 }

@@ -18,8 +18,8 @@ VolumeInfo uneven_grid(VoxelType type);
 /// rippled_hills() in 16 bits on that grid.
 Scene rippled_scene(Mode mode = Mode::dvr);
 
-/// For uneven_grid() in 16 bits: room for all its bricks of 32 voxels, and for a fifth of its bricks of 8.
-inline constexpr DrawOptions all_bricks_fit{.budget_bytes = 5 * mebibyte / 2, .always_bricks = true};
+/// For uneven_grid() in 16 bits: room for all its bricks of 64 voxels, and for a fifth of its bricks of 8.
+inline constexpr DrawOptions all_bricks_fit{.budget_bytes = 8 * mebibyte, .always_bricks = true};
 inline constexpr DrawOptions few_bricks_fit{.budget_bytes = 3 * mebibyte / 2, .always_bricks = true};
 
 struct Drawn {

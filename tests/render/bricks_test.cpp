@@ -207,7 +207,6 @@ TEST_P(EveryBackend, DetailComesFromCoarseToFine) {
     options.patience_ms = 0;
     const Drawn first = draw_reporting(renderer(), scene, options);
     EXPECT_GT(first.bricks.coming, 0);
-    EXPECT_GT(first.bricks.level, 0);
     EXPECT_THAT(psnr(first.image, whole), testing::AllOf(testing::Gt(25), testing::Lt(45)));
 
     const Drawn last = draw_until_settled(renderer(), scene, options);

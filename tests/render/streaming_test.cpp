@@ -45,12 +45,12 @@ TEST_F(Streaming, OnlyTheBricksWithSomethingInThemAreReadOfASparseVolume) {
 
 TEST_F(Streaming, BricksBehindOpaqueOnesAreNotRead) {
     std::vector<dvec3> row;
-    for (int i = 0; i < 60; ++i) row.emplace_back(32, 32 + 64 * i, 32);
-    const auto balls = std::make_shared<Balls>(Extent{64, 4096, 64}, row, 25);
+    for (int i = 0; i < 30; ++i) row.emplace_back(32, 32 + 64 * i, 32);
+    const auto balls = std::make_shared<Balls>(Extent{64, 2048, 64}, row, 25);
     const Drawn drawn = draw_until_settled(renderer, scene_of(balls, along_y(row[0], 10)), {.always_bricks = true});
     EXPECT_TRUE(all_of_colour(drawn.image, white, 3));
     EXPECT_EQ(drawn.bricks.level, 0);
-    EXPECT_LT(drawn.bricks.held, 16);
+    EXPECT_LT(drawn.bricks.held, 12);
 }
 
 TEST_F(Streaming, ClearBricksTakeNoSlotEvenIfTheyHadToBeRead) {
@@ -113,10 +113,12 @@ TEST_F(Streaming, DamageFailsAnExactPictureByNameAndIsAGapInATolerantOne) {
     EXPECT_EQ(std::ranges::count_if(drawn.bricks.gaps, [](const Gap& gap) { return gap.low != gap.high; }), 1);
     EXPECT_THAT(draw_exactly, names_the_chunk);
 
-    // A volume that would fit goes to bricks too, and coarse levels that are lost do not keep the fine ones away.
-    const Drawn streamed = draw_until_settled(renderer, scene, {.tolerate_damage = true});
-    EXPECT_FALSE(streamed.bricks.gaps.empty());
-    EXPECT_GT(psnr(streamed.image, sound), 20);
+    // Coarse levels that are lost do not keep the fine ones away.
+    tolerant.budget_bytes = *tolerant.budget_bytes + 1;
+    EXPECT_GT(psnr(draw_until_settled(renderer, scene, tolerant).image, sound), 25);
+
+    // A volume that would fit goes to bricks too.
+    EXPECT_FALSE(draw_reporting(renderer, scene, {.tolerate_damage = true}).bricks.gaps.empty());
 }
 
 TEST_F(Streaming, ABudgetThatIsTooSmallEvenForBricksIsRefusedByName) {
