@@ -18,6 +18,7 @@
 #include <stb/stb_image.h>
 
 #include "io/builtins.h"
+#include "io/bulk/checks.h"
 #include "io/bulk/input_file.h"
 #include "scene/error.h"
 #include "scene/studios.h"
@@ -37,6 +38,19 @@ void check_size(const fs::path& path, std::int64_t width, std::int64_t height) {
         throw FileError(path, fmt::format("has {}x{} pixels, and an environment may have {} in all", width, height,
                                           most_environment_pixels));
     }
+}
+
+/// `channels` are those in the file. The image is then held twice in four.
+void check_memory(const fs::path& path, std::int64_t pixels, std::int64_t channels) {
+    if (!fits_in_memory(static_cast<std::uint64_t>(pixels * (channels + 8)) * sizeof(float))) {
+        throw FileError(path, "there is not enough memory to read it");
+    }
+}
+
+std::vector<unsigned char> first_bytes(const InputFile& file, std::uint64_t count) {
+    std::vector<unsigned char> bytes(std::min(count, file.size()));
+    file.read(0, std::as_writable_bytes(std::span(bytes)));
+    return bytes;
 }
 
 LinearImage image_of(const Pixels& pixels, int width, int height) {
@@ -63,16 +77,19 @@ struct HdrSource {
     static int at_end(void* self) { return static_cast<HdrSource*>(self)->cut_short ? 1 : 0; }
 };
 
-LinearImage read_hdr(const fs::path& path, Bytes bytes) {
+LinearImage read_hdr(const InputFile& file, Bytes head) {
+    const fs::path& path = file.path();
     int width = 0;
     int height = 0;
-    if (stbi_info_from_memory(bytes.data(), static_cast<int>(bytes.size()), &width, &height, nullptr) == 0) {
+    if (stbi_info_from_memory(head.data(), static_cast<int>(head.size()), &width, &height, nullptr) == 0) {
         throw FileError(path, "is a Radiance file, but not one of RGBE pixels stored as -Y HEIGHT +X WIDTH");
     }
     check_size(path, width, height);
     constexpr int most_pixels_in_a_byte = 16;
-    if (std::cmp_less(bytes.size(), width * height / most_pixels_in_a_byte)) throw FileError(path, "is cut short");
+    if (std::cmp_less(file.size(), width * height / most_pixels_in_a_byte)) throw FileError(path, "is cut short");
+    check_memory(path, std::int64_t{width} * height, 0);
 
+    const std::vector<unsigned char> bytes = first_bytes(file, file.size());
     HdrSource source{bytes};
     const stbi_io_callbacks callbacks{HdrSource::read, HdrSource::skip, HdrSource::at_end};
     const Pixels pixels(stbi_loadf_from_callbacks(&callbacks, &source, &width, &height, nullptr, 4), std::free);
@@ -81,7 +98,8 @@ LinearImage read_hdr(const fs::path& path, Bytes bytes) {
     return image_of(pixels, width, height);
 }
 
-LinearImage read_exr(const fs::path& path, Bytes bytes, const EXRVersion& version) {
+LinearImage read_exr(const InputFile& file, Bytes head, const EXRVersion& version) {
+    const fs::path& path = file.path();
     const char* cause = nullptr;
     const auto check = [&](int status) {
         const std::unique_ptr<const char, decltype(&FreeEXRErrorMessage)> held(std::exchange(cause, nullptr),
@@ -96,10 +114,14 @@ LinearImage read_exr(const fs::path& path, Bytes bytes, const EXRVersion& versio
     EXRHeader header;
     InitEXRHeader(&header);
     const std::unique_ptr<EXRHeader, decltype(&FreeEXRHeader)> owner(&header, FreeEXRHeader);
-    check(ParseEXRHeaderFromMemory(&header, &version, bytes.data(), bytes.size(), &cause));
+    check(ParseEXRHeaderFromMemory(&header, &version, head.data(), head.size(), &cause));
     const EXRBox2i& window = header.data_window;
-    check_size(path, std::int64_t{window.max_x} - window.min_x + 1, std::int64_t{window.max_y} - window.min_y + 1);
+    const std::int64_t columns = std::int64_t{window.max_x} - window.min_x + 1;
+    const std::int64_t rows = std::int64_t{window.max_y} - window.min_y + 1;
+    check_size(path, columns, rows);
+    check_memory(path, columns * rows, header.num_channels);
 
+    const std::vector<unsigned char> bytes = first_bytes(file, file.size());
     float* decoded = nullptr;
     int width = 0;
     int height = 0;
@@ -109,12 +131,11 @@ LinearImage read_exr(const fs::path& path, Bytes bytes, const EXRVersion& versio
 
 LinearImage read_environment(const InputFile& file) {
     if (file.size() > most_file_bytes) throw FileError(file.path(), "is larger than the 2 GiB of an environment");
-    std::vector<unsigned char> bytes(file.size());
-    file.read(0, std::as_writable_bytes(std::span(bytes)));
-    if (stbi_is_hdr_from_memory(bytes.data(), static_cast<int>(bytes.size())) != 0) return read_hdr(file.path(), bytes);
+    const std::vector<unsigned char> head = first_bytes(file, most_header_bytes);
+    if (stbi_is_hdr_from_memory(head.data(), static_cast<int>(head.size())) != 0) return read_hdr(file, head);
     EXRVersion version{};
-    if (ParseEXRVersionFromMemory(&version, bytes.data(), bytes.size()) == TINYEXR_SUCCESS) {
-        return read_exr(file.path(), bytes, version);
+    if (ParseEXRVersionFromMemory(&version, head.data(), head.size()) == TINYEXR_SUCCESS) {
+        return read_exr(file, head, version);
     }
     throw FileError(file.path(), "is neither a Radiance (.hdr) nor an OpenEXR (.exr) image");
 }

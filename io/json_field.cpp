@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cmath>
 #include <fstream>
@@ -10,6 +11,7 @@
 #include <set>
 
 #include "io/bulk/header_text.h"
+#include "io/json_reading.h"
 #include "scene/error.h"
 
 namespace raylume {
@@ -17,6 +19,7 @@ namespace {
 
 using nlohmann::json;
 
+constexpr bool allow_comments = true;
 constexpr std::size_t most_warnings = 20;
 constexpr std::size_t longest_quotation = 200;
 
@@ -33,30 +36,15 @@ std::string printable(std::string_view key) {
     return shortened(std::string_view(quoted).substr(1, quoted.size() - 2));
 }
 
-std::string read_text(const std::filesystem::path& path) {
-    std::ifstream in(path, std::ios::binary);
-    if (!in) throw FileError(path, std::generic_category().message(errno));
-    std::string text;
-    std::array<char, 1 << 16> piece{};
-    std::error_code not_a_plain_file;
-    const bool too_large =
-        std::filesystem::file_size(path, not_a_plain_file) > JsonFile::most_bytes && !not_a_plain_file;
-    while (in) {
-        if (too_large || text.size() > JsonFile::most_bytes) {
-            throw FileError(path, fmt::format("is larger than the limit of {} MiB", JsonFile::most_bytes >> 20U));
-        }
-        in.read(piece.data(), piece.size());
-        text.append(piece.data(), static_cast<std::size_t>(in.gcount()));
-    }
-    if (in.bad()) throw FileError(path, std::generic_category().message(errno));
-    if (text.empty()) throw FileError(path, "the file is empty");
-    return text;
-}
-
 /// Checks syntax, nesting and repeated keys before anything is built.
 class SyntaxCheck final : public nlohmann::json_sax<json> {
 public:
-    explicit SyntaxCheck(const JsonFile& file) : file_(file) {}
+    /// With `only_nesting` it stops in silence at any other fault, such as the end of a text that is not yet whole.
+    SyntaxCheck(const JsonFile& file, bool only_nesting) : file_(file), only_nesting_(only_nesting) {}
+
+    void pass_over(std::string_view text) {
+        json::sax_parse(text, this, json::input_format_t::json, true, allow_comments);
+    }
 
     bool null() override { return true; }
     bool boolean(bool /*value*/) override { return true; }
@@ -78,6 +66,7 @@ public:
     }
 
     bool parse_error(std::size_t /*place*/, const std::string& /*token*/, const json::exception& error) override {
+        if (only_nesting_) return false;
         const std::string_view message = error.what();  // Starts with "[json.exception.NAME] ".
         throw FileError(file_.path(), "is not valid JSON: " + shortened(message.substr(message.find(' ') + 1)));
     }
@@ -97,22 +86,46 @@ private:
     }
 
     const JsonFile& file_;
+    bool only_nesting_;
     std::vector<std::set<std::string>> keys_;
 };
 
 }  // namespace
 
+std::string read_json_text(const std::filesystem::path& path) {
+    std::ifstream in(path, std::ios::binary);
+    if (!in) throw FileError(path, std::generic_category().message(errno));
+    std::string text;
+    std::array<char, 1 << 16> piece{};
+    std::error_code not_a_plain_file;
+    const bool too_large =
+        std::filesystem::file_size(path, not_a_plain_file) > JsonFile::most_bytes && !not_a_plain_file;
+    while (in) {
+        if (too_large || text.size() > JsonFile::most_bytes) {
+            throw FileError(path, fmt::format("is larger than the limit of {} MiB", JsonFile::most_bytes >> 20U));
+        }
+        if (text.size() == 16 * piece.size()) {
+            std::vector<std::string> ignored_warnings;
+            const JsonFile named(path, std::unique_ptr<json>(), ignored_warnings);
+            SyntaxCheck(named, true).pass_over(text);
+        }
+        in.read(piece.data(), piece.size());
+        text.append(piece.data(), static_cast<std::size_t>(in.gcount()));
+    }
+    if (in.bad()) throw FileError(path, std::generic_category().message(errno));
+    if (text.empty()) throw FileError(path, "the file is empty");
+    return text;
+}
+
 JsonFile::JsonFile(const std::filesystem::path& path, std::vector<std::string>& warnings)
-    : JsonFile(path, read_text(path), warnings) {}
+    : JsonFile(path, read_json_text(path), warnings) {}
 
 JsonFile::JsonFile(std::filesystem::path path, std::unique_ptr<json> root, std::vector<std::string>& warnings)
     : path_(std::move(path)), warnings_(warnings), earlier_warnings_(warnings.size()), root_(std::move(root)) {}
 
 JsonFile::JsonFile(std::filesystem::path path, std::string_view text, std::vector<std::string>& warnings)
     : JsonFile(std::move(path), std::unique_ptr<json>(), warnings) {
-    constexpr bool allow_comments = true;
-    SyntaxCheck check(*this);
-    json::sax_parse(text, &check, json::input_format_t::json, true, allow_comments);
+    SyntaxCheck(*this, false).pass_over(text);
     root_ = std::make_unique<json>(json::parse(text, nullptr, true, allow_comments));
 }
 

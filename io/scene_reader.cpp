@@ -274,9 +274,15 @@ ScenePart read_scene(const JsonFile& file, const SceneLoading& loading) {
         scene.background = colour_of(background->tuple(3, "[r, g, b] or null"));
     }
     for (const JsonField& plane : list_at(root, "clip", most_clip_planes)) scene.clip.push_back(read_clip_plane(plane));
+    std::int64_t spheres = 0;
     for (const JsonField& group : list_at(root, "spheres", most_sphere_groups)) {
         scene.spheres.push_back(read_sphere_group(group, resolved(file.path()).parent_path(), loading.volumes));
         read_optional(group, "material", scene.spheres.back().material, read_sphere_material);
+        // Before any is made for the camera's sake, and in keyframes too. Atoms count once their look is known.
+        if (!group.find("path")) spheres += sphere_count(scene.spheres.back());
+        if (spheres > most_spheres) {
+            root.at("spheres").fail(fmt::format("come to {}, but the limit is {}", spheres, most_spheres));
+        }
     }
     if (const auto path = root.find("path"))
         scene.path = read_path_settings(*path, resolved(file.path()).parent_path());

@@ -10,6 +10,7 @@
 
 #include "scene/corners.h"
 #include "scene/error.h"
+#include "scene/host_budget.h"
 
 namespace raylume {
 namespace {
@@ -42,6 +43,9 @@ RepeatedMap::RepeatedMap(std::shared_ptr<const VoxelSource> map, const Crystal& 
     const glm::dvec3 own(stored.size[0], stored.size[1], stored.size[2]);
     if (!(size.x * size.y * size.z <= most_voxels && own.x * own.y * own.z <= most_voxels)) {
         throw Error(fmt::format("repeating the map takes more than the limit of {:.0f} voxels", most_voxels));
+    }
+    if ((size.x * size.y * size.z + own.x * own.y * own.z) * sizeof(float) > static_cast<double>(host_budget())) {
+        throw Error("there is not enough memory to repeat the map");
     }
     const auto whole = [](double count) { return static_cast<std::int64_t>(count); };
     info_ = {.format = stored.format,

@@ -230,6 +230,11 @@ AtomFrame read_rows(Passage lines, const RowFormat& format) {
 
     std::size_t rows = 0;
     for (Part& part : parts) rows += std::exchange(part.rows, rows);
+    // Rows may leave out their last cells, but each cell takes memory.
+    constexpr std::size_t most_cells_for_a_byte = 8;
+    if (rows * format.columns.size() > std::max<std::size_t>(most_cells_for_a_byte * lines.text.size(), 1U << 22U)) {
+        fail_at_line(lines.line, fmt::format("the rows are far too short for {} columns", format.columns.size()));
+    }
     AtomTable table(format.columns, rows, format.numerals);
     std::vector<AtomTable::Run> runs;
     runs.reserve(parts.size());

@@ -15,8 +15,26 @@ namespace {
 
 constexpr std::size_t block_bytes = 1U << 18U;
 
+class CountedFile final : public ByteStream {
+public:
+    CountedFile(const std::filesystem::path& path, std::uint64_t& taken) : file_(path), taken_(taken) {}
+
+    std::size_t read_some(std::span<std::byte> out) override {
+        const std::size_t count = file_.read_some(taken_, out);
+        taken_ += count;
+        return count;
+    }
+
+private:
+    InputFile file_;
+    std::uint64_t& taken_;
+};
+
+/// Gzip does not say how much it holds, so a file that is nearly all repetition is known by how fast it grows.
 std::string inflated(const Probe& probe, const Progress& progress) {
-    const std::unique_ptr<ByteStream> stream = inflate_stream(file_stream(probe.path));
+    constexpr std::uint64_t harmless_bytes = 32U << 20U;
+    std::uint64_t taken = 0;
+    const std::unique_ptr<ByteStream> stream = inflate_stream(std::make_unique<CountedFile>(probe.path, taken));
     std::string text;
     for (std::size_t count = block_bytes; count == block_bytes;) {
         progress.throw_if_cancelled();
@@ -24,7 +42,11 @@ std::string inflated(const Probe& probe, const Progress& progress) {
         if (had + block_bytes > text.capacity()) {
             if (!fits_in_memory(3 * had)) throw Error("it is too large to inflate in memory: unpack the file first");
         }
-        if (had > most_inflated_atom_bytes) {
+        if (had > std::max(harmless_bytes, taken * best_atom_text_ratio)) {
+            throw Error(fmt::format("it inflates to more than the limit of {} times its size: unpack the file first",
+                                    best_atom_text_ratio));
+        }
+        if (std::max<std::uint64_t>(had, probe.size) > most_inflated_atom_bytes) {
             throw Error(fmt::format("it inflates to more than the limit of {} GiB: unpack the file first",
                                     most_inflated_atom_bytes >> 30U));
         }

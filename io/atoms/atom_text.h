@@ -17,6 +17,7 @@ namespace raylume {
 inline constexpr std::int64_t most_atoms = 100'000'000;  ///< In one frame.
 inline constexpr std::size_t longest_atom_line = 1U << 20U;
 inline constexpr std::uint64_t most_inflated_atom_bytes = std::uint64_t{8} << 30U;
+inline constexpr std::uint64_t best_atom_text_ratio = 200;  ///< Coordinates shrink by 3 to 10, and lattices by 50.
 
 /// Reads "line 12: `cause`".
 [[noreturn]] void fail_at_line(std::int64_t line, std::string_view cause);

@@ -11,6 +11,21 @@
 
 namespace raylume {
 namespace fs = std::filesystem;
+namespace {
+
+/// A few bytes of header can name a million files, so they are looked for before their paths fill memory.
+void add_file(std::vector<fs::path>& files, const fs::path& header, std::string_view name) {
+    constexpr std::size_t longest_name = 4096;
+    constexpr std::size_t taken_on_trust = 64;
+    if (name.size() > longest_name) throw Error(fmt::format("{} is too long a file name", header_text::quote(name)));
+    files.push_back(header.parent_path() / name);
+    if (files.size() % taken_on_trust != 0) return;
+    std::error_code unknown;
+    const auto missing = [&](const fs::path& file) { return !fs::exists(file, unknown); };
+    if (missing(files.back())) throw FileError(*std::ranges::find_if(files, missing), "No such file or directory");
+}
+
+}  // namespace
 
 std::optional<fs::path> find_beside(const fs::path& header, std::string_view name) {
     fs::path exact = header.parent_path() / name;
@@ -29,7 +44,7 @@ fs::path data_file_path(const fs::path& header, std::string_view name) {
 }
 
 std::vector<fs::path> numbered_files(const fs::path& header, std::string_view pattern, std::int64_t first,
-                                     std::int64_t last, std::int64_t step) {
+                                     std::int64_t last, std::int64_t step, std::size_t wanted) {
     const std::size_t percent = std::min(pattern.find('%'), pattern.size());
     const std::size_t letter = pattern.find_first_not_of(".0123456789", percent + 1);
     if (letter == std::string_view::npos || letter - percent > 4 ||
@@ -47,12 +62,20 @@ std::vector<fs::path> numbered_files(const fs::path& header, std::string_view pa
                                 most_data_files));
     }
     std::vector<fs::path> files;
-    for (std::int64_t i = 0; i < count; ++i) {
+    for (std::int64_t i = 0; i < count && files.size() < wanted; ++i) {
         const std::int64_t number = first + i * step;
         const std::string digits = zeros ? fmt::format("{:0{}}", number, width) : fmt::format("{:{}}", number, width);
-        files.push_back(header.parent_path() /
-                        fmt::format("{}{}{}", pattern.substr(0, percent), digits, pattern.substr(letter + 1)));
+        add_file(files, header, fmt::format("{}{}{}", pattern.substr(0, percent), digits, pattern.substr(letter + 1)));
     }
+    return files;
+}
+
+std::vector<fs::path> listed_files(const fs::path& header, std::span<const std::string> names) {
+    if (std::ssize(names) > most_data_files) {
+        throw Error(fmt::format("it lists more than the limit of {} files", most_data_files));
+    }
+    std::vector<fs::path> files;
+    for (const std::string& name : names) add_file(files, header, name);
     return files;
 }
 

@@ -1,9 +1,12 @@
 #include "io/bulk/text_reader.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "io/bulk/checks.h"
 #include "io/bulk/header_text.h"
+#include "scene/error.h"
 
 namespace raylume {
 namespace {
@@ -38,6 +41,9 @@ std::optional<std::string_view> TextReader::line() {
     if (next_ + length + 1 == buffer_.size()) refill();  // To see whether LF follows CR.
     if (next_ == buffer_.size()) return std::nullopt;
     check_header_length(line_bytes_ += length + 1);
+    if (++lines_ > most_header_lines) {
+        throw Error(fmt::format("the header is longer than the limit of {} lines", most_header_lines));
+    }
     const std::string_view rest = std::string_view(buffer_).substr(next_);
     next_ += std::min(length + (rest.substr(length).starts_with("\r\n") ? 2 : 1), rest.size());
     std::string_view text = rest.substr(0, length);

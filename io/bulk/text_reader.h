@@ -8,6 +8,9 @@
 
 namespace raylume {
 
+/// Enough to list the most data files. A line costs a reader far more than its few bytes.
+inline constexpr std::size_t most_header_lines = 1'100'000;
+
 /// Takes lines and words from a stream that may go on in binary. What it returns lasts until the next call.
 class TextReader {
 public:
@@ -33,6 +36,7 @@ private:
     std::string buffer_;
     std::uint64_t buffer_offset_ = 0;
     std::size_t next_ = 0;
+    std::size_t lines_ = 0;
     std::size_t line_bytes_ = 0;
 };
 

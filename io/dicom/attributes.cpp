@@ -47,7 +47,8 @@ std::vector<double> Attributes::numbers(const DcmTagKey& tag) const {
     std::vector<double> found;
     for (const std::string_view word : header_text::split(values, "\\ ")) {
         const std::optional<double> value = header_text::to_real(word);
-        if (!value || !std::isfinite(*value)) return {};
+        constexpr double largest = 1e100;  // Leaves room to multiply and add them.
+        if (!value || !(std::abs(*value) <= largest)) return {};
         found.push_back(*value);
     }
     return found;

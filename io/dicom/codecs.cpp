@@ -170,7 +170,8 @@ PixelFormat decode_jpeg_2000(std::span<const std::byte> data, PixelFormat format
         }
     };
     check_components();
-    if (opj_decode(codec.get(), stream.get(), image.get()) == 0 || image->comps[0].data == nullptr) {
+    if (opj_decode(codec.get(), stream.get(), image.get()) == 0 ||
+        std::ranges::count(std::span(image->comps, image->numcomps), nullptr, &opj_image_comp_t::data) > 0) {
         throw Error("the JPEG 2000 data is truncated or damaged");
     }
     check_components();  // A JP2 palette adds some.

@@ -108,14 +108,21 @@ void place(const Fields& fields, std::size_t axes, VolumeInfo& info) {
     if (info.spacing_known) info.length_unit = unit == "um" ? "µm" : unit == "cm" ? "cm" : "mm";
 }
 
-std::vector<std::filesystem::path> listed_files(const std::filesystem::path& path, TextReader& text) {
-    std::vector<std::filesystem::path> files;
-    while (const auto line = text.line()) {
+std::vector<std::string> listed_names(TextReader& text, std::size_t wanted) {
+    std::vector<std::string> names;
+    for (std::optional<std::string_view> line; names.size() < wanted && (line = text.line());) {
         std::string_view name = trim(*line);
         if (name.size() > 1 && name.starts_with('"') && name.ends_with('"')) name = name.substr(1, name.size() - 2);
-        if (!name.empty()) files.push_back(path.parent_path() / name);
+        if (!name.empty()) names.emplace_back(name);
     }
-    return files;
+    return names;
+}
+
+std::size_t files_called_for(const StorageOrder& order, std::int64_t file_axes) {
+    std::size_t count = 1;
+    for (auto axis = order.begin() + 1 + file_axes; axis != order.end(); ++axis)
+        count *= static_cast<std::size_t>(axis->size);
+    return count;
 }
 
 /// The files of "LIST [2D]" or of "pattern%03d [first [last [step]]]"; empty if the field is one file's name.
@@ -127,7 +134,7 @@ std::vector<std::filesystem::path> several_files(std::string_view field, const s
     if (lower(words[0]) == "list" && (words.size() == 1 || (words.size() == 2 && words[1].size() <= 2))) {
         const std::int64_t stated = words.size() == 1 ? 0 : integer("ElementDataFile", words[1].substr(0, 1));
         if (stated > 0 && stated < std::ssize(order)) file_axes = stated;
-        files = listed_files(path, text);
+        files = listed_files(path, listed_names(text, files_called_for(order, file_axes)));
     } else if (field.find('%') != std::string_view::npos && !find_beside(path, field)) {
         std::vector<std::int64_t> numbers;
         std::size_t last_word = words.size() - 1;
@@ -139,18 +146,15 @@ std::vector<std::filesystem::path> several_files(std::string_view field, const s
             field.substr(0, static_cast<std::size_t>(&words[last_word].back() - &field.front()) + 1);
         const std::int64_t first = numbers.empty() ? 1 : numbers[0];
         const std::int64_t last = numbers.size() < 2 ? first + order.back().size - 1 : numbers[1];
-        files = numbered_files(path, pattern, first, last, numbers.size() < 3 ? 1 : numbers[2]);
+        files = numbered_files(path, pattern, first, last, numbers.size() < 3 ? 1 : numbers[2],
+                               files_called_for(order, file_axes));
     } else {
         return {};
     }
-    std::size_t expected = 1;
-    for (auto axis = order.begin() + 1 + file_axes; axis != order.end(); ++axis)
-        expected *= static_cast<std::size_t>(axis->size);
-    if (files.size() < expected) {
+    if (const std::size_t expected = files_called_for(order, file_axes); files.size() < expected) {
         throw Error(
             fmt::format("'ElementDataFile' names {} files, but 'DimSize' calls for {}", files.size(), expected));
     }
-    files.resize(expected);
     return files;
 }
 

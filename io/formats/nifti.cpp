@@ -46,6 +46,8 @@ std::vector<LabelInfo> labels_in_extensions(const Probe& file, const NiftiHeader
     constexpr std::size_t prefix_bytes = 8;  // The length and the code.
     const std::size_t start = header.length() + flag_bytes;
     if (file.inflated_head.size() <= start || file.inflated_head[header.length()] == 0 || end <= start) return {};
+    // Most headers of a pair are far shorter than the limit.
+    end = std::min(end, file.gzipped ? file.size * deflate_best_ratio : file.size);
     const auto stream = file.gzipped ? inflate_stream(file_stream(file.path)) : file_stream(file.path);
     std::string bytes(std::min(end, most_header_bytes), '\0');
     bytes.resize(stream->read_some(std::as_writable_bytes(std::span(bytes))));

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "io/bulk/header_text.h"
+#include "io/bulk/xml_limits.h"
 
 namespace raylume {
 namespace {
@@ -29,6 +30,8 @@ std::optional<glm::dvec3> colour_of(const pugi::xml_node& label) {
 
 std::vector<LabelInfo> parse_label_table(std::string_view extension, std::int64_t channels) {
     extension = extension.substr(0, extension.find('\0'));
+    if (extension.find("<CaretExtension") == std::string_view::npos) return {};
+    check_xml_limits(extension);
     pugi::xml_document document;
     document.load_buffer(extension.data(), extension.size());
     std::vector<LabelInfo> labels;

@@ -82,7 +82,7 @@ std::vector<DataFile> data_files_of(const NrrdHeader& header, const std::filesys
     std::vector<DataFile> files;
     std::size_t axes_word = 1;
     if (!header.listed_files().empty()) {
-        for (const std::string& name : header.listed_files()) files.push_back({path.parent_path() / name});
+        for (auto& file : listed_files(path, header.listed_files())) files.push_back({std::move(file)});
     } else if (words.size() - numbers >= 3 && field->find('%') != std::string_view::npos) {
         const std::string_view pattern =
             trim(field->substr(0, static_cast<std::size_t>(words[numbers].data() - field->data())));

@@ -111,6 +111,8 @@ std::string_view NrrdHeader::required(std::string_view name) const {
 std::vector<std::string> NrrdHeader::items(std::string_view name) const {
     std::vector<std::string> found;
     for (std::string_view rest = field(name).value_or(""); !rest.empty(); rest = trim(rest)) {
+        constexpr std::size_t most_items = 1024;
+        if (found.size() == most_items) throw Error(fmt::format("'{}' has more than {} values", name, most_items));
         const bool enclosed = rest[0] == '(' || rest[0] == '"';
         std::size_t end = rest.find_first_of(rest[0] == '(' ? ")" : rest[0] == '"' ? "\"" : blanks, 1);
         while (rest[0] == '"' && end != std::string_view::npos && rest[end - 1] == '\\') end = rest.find('"', end + 1);

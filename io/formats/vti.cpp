@@ -10,6 +10,7 @@
 #include "io/bulk/header_text.h"
 #include "io/bulk/stored_voxels.h"
 #include "io/bulk/text_streams.h"
+#include "io/bulk/xml_limits.h"
 #include "io/formats/vti_outline.h"
 #include "io/formats/vti_payload.h"
 #include "io/formats/vtk_grid.h"
@@ -102,6 +103,7 @@ std::vector<Block> blocks_of(const std::vector<Piece>& pieces, std::size_t chose
     const Extent whole = grid.extent.size(wanted.of_cells);
     std::vector<Block> blocks;
     std::int64_t uncovered = voxel_count(whole);
+    double coverings = 0;
     for (const Piece& piece : pieces) {
         if (chosen >= piece.arrays.size() || identity(piece.arrays[chosen]) != identity(wanted)) {
             throw Error("the pieces do not hold the same arrays");
@@ -113,7 +115,13 @@ std::vector<Block> blocks_of(const std::vector<Piece>& pieces, std::size_t chose
             block.region.first.at(axis) = first;
         }
         uncovered -= std::min(uncovered, voxel_count(block.region.size));
+        coverings += static_cast<double>(voxel_count(block.region.size)) / static_cast<double>(voxel_count(whole));
         locate(piece.nodes[chosen], block);
+    }
+    // Pieces share their borders and ghost cells, but may also all name the same data.
+    constexpr int most_coverings = 256;
+    if (coverings > most_coverings) {
+        throw Error(fmt::format("the pieces cover the image more than {} times over", most_coverings));
     }
     if (uncovered > 0) throw Error("the pieces do not fill the image");
     return blocks;
@@ -167,8 +175,10 @@ bool is_vti(const Probe& probe) {
 
 std::shared_ptr<const VoxelSource> open_vti(const Probe& probe, const OpenOptions& options, Progress& progress) {
     if (!is_vti(probe)) throw Error("not VTK's XML: it does not start with a VTKFile element");
+    const std::string outline = outline_vtk_xml(probe.path, progress);
+    check_xml_limits(outline);
     pugi::xml_document document;
-    const pugi::xml_parse_result parsed = document.load_string(outline_vtk_xml(probe.path, progress).c_str());
+    const pugi::xml_parse_result parsed = document.load_string(outline.c_str());
     const pugi::xml_node root = document.child("VTKFile");
     const pugi::xml_node image = root.child("ImageData");
     if (!parsed) throw Error(fmt::format("the XML is truncated or broken: {}", parsed.description()));

@@ -69,6 +69,10 @@ public:
         for (std::uint64_t i = 0; i < blocks; ++i) {
             const std::uint64_t length = read_word(*stored_, wrapping);
             if (length > wrapping.file_size - starts_.back()) throw Error("the compressed data is truncated");
+            constexpr std::uint64_t best_ratio = 8192;  // LZMA comes nearest, on zeros.
+            if (std::min(block_bytes_, bytes - i * block_bytes_) / best_ratio > length) {
+                throw Error("the compressed data is truncated: a block is too short for its voxels");
+            }
             starts_.push_back(starts_.back() + length);
         }
     }

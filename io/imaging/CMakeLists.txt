@@ -11,6 +11,9 @@ add_library(raylume_imaging MODULE ${sources})
 raylume_configure(raylume_imaging)
 target_link_libraries(raylume_imaging PRIVATE raylume_io TBB::tbb TIFF::TIFF PkgConfig::imaging PkgConfig::spng
                       nlohmann_json::nlohmann_json ${dcmjpeg_library} ${dcmdata_library} ${oflog_library} ${ofstd_library})
-target_link_options(raylume_imaging PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL)
+target_link_options(raylume_imaging PRIVATE LINKER:--exclude-libs,ALL)
+if(NOT RAYLUME_SANITIZE)  # Clang's sanitizers keep their runtime in the program.
+    target_link_options(raylume_imaging PRIVATE LINKER:--no-undefined)
+endif()
 set_target_properties(raylume_imaging PROPERTIES PREFIX "" OUTPUT_NAME raylume-imaging CXX_VISIBILITY_PRESET hidden
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

@@ -2,15 +2,31 @@
 
 #include <nlohmann/json.hpp>
 
+#include "io/bulk/checks.h"
 #include "io/imaging/axis_roles.h"
+#include "io/json_field.h"
 #include "io/python_json.h"
+#include "scene/error.h"
 
 namespace raylume::tiff {
+namespace {
+
+/// Null for any other text: a description is free.
+nlohmann::json json_in(const std::string& description) {
+    if (!description.starts_with('{') || description.size() > most_header_bytes) return {};
+    try {
+        std::vector<std::string> ignored_warnings;
+        return JsonFile({}, quote_non_finite(description), ignored_warnings).root().value();
+    } catch (const FileError&) {
+        return {};
+    }
+}
+
+}  // namespace
 
 std::optional<StorageOrder> page_axes_from_shape(const std::string& description, const Page& model,
                                                  std::vector<std::string>& notes) {
-    if (!description.starts_with('{')) return std::nullopt;
-    const nlohmann::json header = nlohmann::json::parse(quote_non_finite(description), nullptr, false);
+    const nlohmann::json header = json_in(description);
     const auto shape = header.find("shape");
     if (shape == header.end() || !shape->is_array() ||
         !std::ranges::all_of(*shape, [](const nlohmann::json& size) { return size.is_number_unsigned(); })) {

@@ -11,6 +11,8 @@
 #include "io/bulk/checks.h"
 #include "io/bulk/data_files.h"
 #include "io/bulk/header_text.h"
+#include "io/bulk/input_file.h"
+#include "io/bulk/xml_limits.h"
 #include "io/imaging/axis_roles.h"
 #include "io/imaging/calibration.h"
 #include "io/imaging/series_choice.h"
@@ -43,7 +45,9 @@ std::int64_t integer(xml_node node, const char* name, std::int64_t otherwise) {
     return attribute.empty() ? otherwise : header_text::integer(name, attribute.value());
 }
 
-xml_node checked_root(const pugi::xml_document& document, const pugi::xml_parse_result& result, const fs::path& path) {
+xml_node parsed_root(pugi::xml_document& document, std::string_view xml, const fs::path& path) {
+    check_xml_limits(xml);
+    const pugi::xml_parse_result result = document.load_buffer(xml.data(), xml.size());
     if (!result) throw FileError(path, fmt::format("the OME-XML cannot be read: {}", result.description()));
     return child(document, "OME");
 }
@@ -229,14 +233,17 @@ bool is_ome_xml(std::string_view description) {
 }
 
 PlaneSet describe_ome_companion(const fs::path& path, const OpenOptions& options, Progress& progress) {
+    const InputFile file(path);
+    check_xml_length(file.size());
+    std::string xml(file.size(), '\0');
+    file.read(0, std::as_writable_bytes(std::span(xml)));
     pugi::xml_document document;
-    return describe_image(checked_root(document, document.load_file(path.c_str()), path), path, false, options,
-                          progress);
+    return describe_image(parsed_root(document, xml, path), path, false, options, progress);
 }
 
 PlaneSet describe_ome(const fs::path& path, const std::string& xml, const OpenOptions& options, Progress& progress) {
     pugi::xml_document document;
-    const xml_node root = checked_root(document, document.load_buffer(xml.data(), xml.size()), path);
+    const xml_node root = parsed_root(document, xml, path);
     const xml_node pointer = child(root, "BinaryOnly");
     if (pointer.empty()) return describe_image(root, path, true, options, progress);
 
@@ -246,8 +253,7 @@ PlaneSet describe_ome(const fs::path& path, const std::string& xml, const OpenOp
     const std::string extension = header_text::lower(holder.extension().string());
     if (extension == ".ome" || extension == ".xml") return describe_ome_companion(holder, options, progress);
     const std::string held = TiffFile(holder).description();
-    return describe_image(checked_root(document, document.load_buffer(held.data(), held.size()), holder), holder, true,
-                          options, progress);
+    return describe_image(parsed_root(document, held, holder), holder, true, options, progress);
 }
 
 }  // namespace raylume::tiff

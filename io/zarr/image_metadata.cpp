@@ -161,7 +161,8 @@ void read_labels(const nlohmann::json& settings, VolumeInfo& info) {
 std::vector<std::string> level_paths(const Node& image) {
     std::vector<std::string> paths;
     if (const std::optional<JsonField> multiscale = multiscale_of(image)) {
-        for (const JsonField& dataset : items_of(multiscale->at("datasets")))
+        constexpr std::size_t most_levels = 256;  // Each has its metadata read, and all may name the same.
+        for (const JsonField& dataset : multiscale->at("datasets").list(most_levels))
             paths.push_back(dataset.at("path").text());
     }
     return paths;

@@ -1,11 +1,10 @@
 #include "io/zarr/node.h"
 
-#include <fmt/core.h>
-
 #include <limits>
 #include <nlohmann/json.hpp>
 
 #include "io/bulk/input_file.h"
+#include "io/json_reading.h"
 #include "io/python_json.h"
 #include "scene/error.h"
 
@@ -13,13 +12,8 @@ namespace raylume::zarr {
 namespace {
 
 std::string read_metadata(const std::filesystem::path& path) {
-    const InputFile file(path);
-    if (file.size() > JsonFile::most_bytes) {
-        throw FileError(path, fmt::format("is larger than the limit of {} MiB", JsonFile::most_bytes >> 20U));
-    }
-    std::string text(file.size(), '\0');
-    text.resize(file.read_some(0, std::as_writable_bytes(std::span(text))));
-    return quote_non_finite(text);
+    // Unlike a scene it is never a pipe, which would be waited for.
+    return InputFile(path).size() == 0 ? "" : quote_non_finite(read_json_text(path));
 }
 
 }  // namespace
