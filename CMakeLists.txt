@@ -15,6 +15,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 include(cmake/embed.cmake)
 include(cmake/find_cuda.cmake)

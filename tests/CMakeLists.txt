@@ -29,6 +29,12 @@ pkg_check_modules(encoders REQUIRED IMPORTED_TARGET charls libopenjp2 libtiff-4 
 raylume_tests(io raylume_io PkgConfig::encoders)
 add_dependencies(io_tests raylume_imaging)
 
+include(fuzz/targets.cmake)
+raylume_tests(fuzz raylume_io nlohmann_json::nlohmann_json)
+add_dependencies(fuzz_tests raylume_imaging)
+target_sources(fuzz_tests PRIVATE ${fuzz_target_sources})
+target_compile_definitions(fuzz_tests PRIVATE RAYLUME_REGRESSIONS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/regressions")
+
 # The picture suite is one test for each back end, which thus builds its kernels once.
 set(backends cuda gl opencl cpu)
 list(TRANSFORM backends PREPEND "EveryBackend.*/" OUTPUT_VARIABLE suites)
