@@ -6,10 +6,12 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <mutex>
+#include <set>
 #include <system_error>
 #include <utility>
 
-#include "io/draft_name.h"
+#include "io/draft.h"
 #include "scene/error.h"
 
 namespace raylume {
@@ -40,6 +42,16 @@ int open_unnamed([[maybe_unused]] const fs::path& folder) {
     return -1;
 }
 
+/// Once for each folder, or writing many files into one would look through it as often.
+void clear_drafts_once(const fs::path& folder) {
+    static std::mutex mutex;
+    static std::set<std::string> cleared;
+    std::unique_lock lock(mutex);
+    if (!cleared.insert(folder.string()).second) return;
+    lock.unlock();
+    clear_abandoned_drafts(folder);
+}
+
 }  // namespace
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
@@ -55,10 +67,11 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     if (exists && ::access(path_.c_str(), W_OK) != 0) fail(errno);
 
     target_ = behind_links(fs::absolute(path_));
+    clear_drafts_once(target_.parent_path());
     descriptor_ = open_unnamed(target_.parent_path());
     if (descriptor_ < 0) {
-        draft_ = draft_name_beside(target_);
-        descriptor_ = ::open(draft_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, new_file_mode);
+        draft_ = std::make_unique<Draft>(target_, Draft::Kind::file, path_);
+        descriptor_ = ::fcntl(draft_->descriptor(), F_DUPFD_CLOEXEC, 0);
         if (descriptor_ < 0) fail(errno);
     }
     // File systems without permissions refuse this, and lose nothing by it.
@@ -67,7 +80,6 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
 
 OutputFile::~OutputFile() {
     if (descriptor_ >= 0) ::close(descriptor_);
-    if (!draft_.empty()) ::unlink(draft_.c_str());
 }
 
 void OutputFile::write(std::span<const std::byte> bytes) {
@@ -81,15 +93,16 @@ void OutputFile::write(std::span<const std::byte> bytes) {
 void OutputFile::commit() {
     if (target_.empty()) return;
     if (::fsync(descriptor_) != 0 && errno != EINVAL) fail(errno);
-    if (draft_.empty()) {
-        // A link cannot replace a file, so the draft takes a name of its own first.
-        draft_ = draft_name_beside(target_);
-        const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
-        if (::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) fail(errno);
+    // A link cannot replace a file, so one without a name takes a hidden one first.
+    const fs::path name = draft_ ? draft_->path() : hidden_name_beside(target_);
+    const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
+    if (!draft_ && ::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) fail(errno);
+    if (::close(std::exchange(descriptor_, -1)) != 0 || ::rename(name.c_str(), target_.c_str()) != 0) {
+        const int failure = errno;
+        ::unlink(name.c_str());
+        fail(failure);
     }
-    if (::close(std::exchange(descriptor_, -1)) != 0) fail(errno);
-    if (::rename(draft_.c_str(), target_.c_str()) != 0) fail(errno);
-    draft_.clear();
+    draft_.reset();
 }
 
 void OutputFile::fail(int error_number) const {

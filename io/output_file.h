@@ -1,10 +1,13 @@
 #pragma once
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string_view>
 
 namespace raylume {
+
+class Draft;
 
 /// Writes a file all or nothing: until commit(), whatever is at the path stays as it was, even if the program is
 /// killed. A replaced file keeps its permissions, and a link keeps pointing at it. Pipes and devices are written
@@ -31,7 +34,7 @@ private:
 
     std::filesystem::path path_;
     std::filesystem::path target_;  ///< `path_` with links followed. Empty when writing directly.
-    std::filesystem::path draft_;   ///< The unfinished file's name, while it has one.
+    std::unique_ptr<Draft> draft_;  ///< Where files cannot be without a name.
     int descriptor_ = -1;
 };
 

@@ -10,7 +10,6 @@
 #include <system_error>
 #include <utility>
 
-#include "io/draft_name.h"
 #include "scene/error.h"
 
 namespace raylume {
@@ -61,6 +60,13 @@ void flush_to_disk([[maybe_unused]] const fs::path& folder, [[maybe_unused]] con
 #endif
 }
 
+fs::path prepared_place(const fs::path& path) {
+    check_store_output(path, {});
+    fs::path place = real_place(path);
+    clear_abandoned_drafts(place.parent_path());
+    return place;
+}
+
 }  // namespace
 
 void check_store_output(const fs::path& path, const fs::path& input) {
@@ -79,38 +85,26 @@ void check_store_output(const fs::path& path, const fs::path& input) {
 }
 
 OutputStore::OutputStore(fs::path path)
-    : path_(std::move(path)), target_(real_place(path_)), draft_(draft_name_beside(target_)) {
-    check_store_output(path_, {});
-    std::error_code failure;
-    if (is_taken(target_)) {
-        fs::create_directory(draft_, target_, failure);  // With the older store's permissions.
-    } else {
-        fs::create_directory(draft_, failure);
-    }
-    check(path_, failure);
+    : path_(std::move(path)), target_(prepared_place(path_)), draft_(target_, Draft::Kind::folder, path_) {
+    std::error_code ignored;  // File systems without permissions lose nothing by refusing.
+    if (is_taken(target_)) fs::permissions(draft(), fs::status(target_, ignored).permissions(), ignored);
 }
 
-OutputStore::~OutputStore() {
-    std::error_code ignored;
-    fs::remove_all(draft_, ignored);
-}
-
-// Afterwards `draft_` names the older store, if there was one.
+// An older store ends up under the draft's name, and is removed with it.
 void OutputStore::commit() {
-    flush_to_disk(draft_, path_);
+    flush_to_disk(draft(), path_);
     check_store_output(path_, {});  // Hours may have passed.
-    if (!is_taken(target_)) return check_call(path_, std::rename(draft_.c_str(), target_.c_str()));
+    if (!is_taken(target_)) return check_call(path_, std::rename(draft().c_str(), target_.c_str()));
 #ifdef RENAME_EXCHANGE
-    if (::renameat2(AT_FDCWD, draft_.c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0) return;
+    if (::renameat2(AT_FDCWD, draft().c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0) return;
 #endif
-    // Network file systems cannot swap two names.
-    fs::path older = draft_name_beside(target_);
+    // Network file systems cannot swap two names. Until the new store is in place, the older must not look abandoned.
+    const fs::path older = hidden_name_beside(target_);
     check_call(path_, std::rename(target_.c_str(), older.c_str()));
     std::error_code failure;
-    fs::rename(draft_, target_, failure);
-    if (failure) std::rename(older.c_str(), target_.c_str());
+    fs::rename(draft(), target_, failure);
+    std::rename(older.c_str(), failure ? target_.c_str() : draft().c_str());
     check(path_, failure);
-    draft_ = std::move(older);
 }
 
 }  // namespace raylume

@@ -1,6 +1,8 @@
 #pragma once
 #include <filesystem>
 
+#include "io/draft.h"
+
 namespace raylume {
 
 /// Throws FileError if a Zarr store may not be written at `path`: something else is there, or it would replace
@@ -14,12 +16,12 @@ public:
     explicit OutputStore(std::filesystem::path path);
     OutputStore(const OutputStore&) = delete;
     OutputStore& operator=(const OutputStore&) = delete;
-    ~OutputStore();
+    ~OutputStore() = default;
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
     /// The folder to fill.
-    [[nodiscard]] const std::filesystem::path& draft() const { return draft_; }
+    [[nodiscard]] const std::filesystem::path& draft() const { return draft_.path(); }
 
     /// Puts the finished store in place.
     void commit();
@@ -27,7 +29,7 @@ public:
 private:
     std::filesystem::path path_;
     std::filesystem::path target_;  ///< `path_` with links followed.
-    std::filesystem::path draft_;
+    Draft draft_;
 };
 
 }  // namespace raylume

@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <thread>
 
 #include "api/output/frame_sink.h"
 #include "api/output/movie_file.h"
-#include "io/draft_name.h"
+#include "io/draft.h"
 #include "scene/error.h"
 #include "scene/host_limits.h"
 
@@ -25,15 +26,8 @@ public:
         if (fs::is_other(path, failure) || path == "/dev/stdout") {
             throw FileError(path, "is no file, so numbered pictures cannot be named after it");
         }
-        drafts_ = draft_name_beside(path);
-        if (!fs::create_directory(drafts_, failure)) throw FileError(path, "cannot be written: " + failure.message());
-    }
-    NumberedSink(const NumberedSink&) = delete;
-    NumberedSink& operator=(const NumberedSink&) = delete;
-
-    ~NumberedSink() override {
-        std::error_code ignored;
-        fs::remove_all(drafts_, ignored);
+        clear_abandoned_drafts(path.parent_path());
+        drafts_.emplace(path, Draft::Kind::folder, path);
     }
 
     void begin(const MovieShape& shape) override {
@@ -76,10 +70,10 @@ public:
 
 private:
     [[nodiscard]] fs::path place_of(std::int64_t index) const { return numbered_path(path_, index, shape_.frames); }
-    [[nodiscard]] fs::path draft_of(std::int64_t index) const { return drafts_ / place_of(index).filename(); }
+    [[nodiscard]] fs::path draft_of(std::int64_t index) const { return drafts_->path() / place_of(index).filename(); }
 
     fs::path path_;
-    fs::path drafts_;
+    std::optional<Draft> drafts_;
     MovieShape shape_;
 };
 
