@@ -1,19 +1,18 @@
 #include "render/bricks/brick_loader.h"
 
-#include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
 
 #include "scene/host_budget.h"
+#include "scene/host_limits.h"
 
 namespace raylume::bricks {
 
 BrickLoader::BrickLoader(std::size_t brick_bytes)
     // One that is being read takes about three times its size.
     : most_started_(std::clamp<std::size_t>(host_budget() / 8 / (3 * brick_bytes), 1, 256)) {
-    const std::size_t cores = std::min(static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
-                                       tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+    const auto cores = static_cast<std::size_t>(usable_threads());
     // Where there are plenty, the window and the drawing thread keep one each.
     const std::size_t count = std::min(cores > 4 ? cores - 2 : cores, most_started_);
     while (workers_.size() < count) workers_.emplace_back([this](const std::stop_token& stop) { work(stop); });

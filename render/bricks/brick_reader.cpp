@@ -98,8 +98,7 @@ Brick BrickReader::read_with_margin(const BrickKey& key, const Extent& margin) c
     const std::span stored(apart ? apart.get() : part.get(), count * size_of(info.type));
     Brick brick;
     for (int colour = 0; colour < channels(); ++colour, ++region.channel) {
-        const bool unfinished = source.share_built() < 1;
-        brick.rough |= !source.read_quickly(region, stored) && unfinished;
+        brick.rough |= !source.read_quickly(region, stored);
         Seen seen = code.look_at(stored);
         brick.seen.range.include(seen.range);
         brick.seen.labels.merge(seen.labels);

@@ -19,6 +19,7 @@ struct Node {
 
     int slot = -1;
     int swatch = -1;  ///< In place of a slot, if all its texels are the same.
+    std::uint32_t rough_round = 0;  ///< In which a stand-in was last read.
     bool rough = false;
     bool lost = false;
     bool flawed = false;  ///< Its border was lost.

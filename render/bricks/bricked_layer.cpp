@@ -14,6 +14,7 @@ namespace raylume::bricks {
 namespace {
 
 constexpr std::size_t most_gaps = 500;
+constexpr std::chrono::milliseconds first_rough_pause{300};
 
 // As in render/rays/steps.h.
 constexpr int guide_empty = 128;
@@ -78,6 +79,11 @@ void BrickedLayer::look(const Layer& layer, const Viewing& viewing, const rays::
         start_over({type, Texels(layer, progress).code()}, layer.frame);
         measured_ = true;
     }
+    // Stand-ins improve while a pyramid is built, so they are read again: soon at first, and when it is done.
+    const auto now = std::chrono::steady_clock::now();
+    if (!rough_levels_.empty() && (now >= next_rough_round_ || share_built() >= 1)) {
+        next_rough_round_ = now + first_rough_pause * (1 << std::min(rough_round_++, std::uint32_t{5}));
+    }
     // A slice reads only colours from the tables, and leaves them as the 3D view needs them.
     const Mode mode = viewing.slices.shown ? mode_ : layer_mode(layer, viewing.mode);
     layer_.slice = layer.slice;
@@ -132,9 +138,7 @@ bool BrickedLayer::is_final(const Node& node) const {
 
 bool BrickedLayer::is_served(const Node& node) const {
     if (node.lost || (node.flawed && !viewing_.options.tolerate_damage)) return viewing_.options.tolerate_damage;
-    if (node.rough && (!viewing_.options.patience_ms ||
-                       reader_->levels[static_cast<std::size_t>(node.key.level)]->share_built() >= 1))
-        return false;
+    if (node.rough && (!viewing_.options.patience_ms || node.rough_round != rough_round_)) return false;
     return node.has_texels();
 }
 
@@ -295,6 +299,7 @@ std::int64_t BrickedLayer::accept(std::span<const Arrival> arrivals, Stamp since
         if (node.key.level == 0 && !brick.damage) node.bounds = node.own;
         node.judged = 0;
         node.rough = brick.rough;
+        node.rough_round = rough_round_;
         node.flawed = brick.damage.has_value();
         if (brick.rough) rough_levels_.insert(node.key.level);
         note_range(brick.fetched);

@@ -100,6 +100,8 @@ private:
     int lasting_level_ = 0;
     int finest_read_ = 0;
     std::set<int> rough_levels_;
+    std::uint32_t rough_round_ = 0;
+    std::chrono::steady_clock::time_point next_rough_round_;
     bool measured_ = false;
     bool tables_stale_ = true;
     bool settings_stale_ = true;

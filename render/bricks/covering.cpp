@@ -141,7 +141,7 @@ void Covering::draw_with_what_is_there(const Part& whole) {
         const bool was_served = leaf->has_texels();
         if (layer.serve_constant(*leaf) && !was_served) ++report_.coming;
         note_visit(*leaf, state_.now, [&, i = index](Node& node) {
-            if (node.swatch < 0 || !layer.is_served(node)) wishes.push_back({&node, i, layer.sight().depth_of(node)});
+            if (node.slot >= 0 || !layer.is_served(node)) wishes.push_back({&node, i, layer.sight().depth_of(node)});
         });
         // Rays ask for finer bricks only once this one has shown them what it hides.
         if (layer.is_final(*leaf) || !(leaf->has_texels() || leaf->lost)) continue;
