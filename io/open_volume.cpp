@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
+#include <glm/matrix.hpp>
 
 #include "io/atoms/open_atoms.h"
 #include "io/bulk/checks.h"
 #include "io/bulk/data_files.h"
 #include "io/bulk/header_text.h"
+#include "io/bulk/opened_files.h"
 #include "io/formats/imaging.h"
 #include "io/formats/legacy_vtk.h"
 #include "io/formats/metaimage.h"
@@ -19,6 +22,8 @@
 #include "io/formats/raw.h"
 #include "io/formats/unread_formats.h"
 #include "io/formats/vti.h"
+#include "io/pyramid/with_pyramid.h"
+#include "scene/forwarding_volume.h"
 
 namespace raylume {
 namespace {
@@ -91,26 +96,44 @@ std::shared_ptr<const VoxelSource> open_as_stored(const Probe& probe, const Open
     return reader->open(probe, options, progress);
 }
 
-/// Another source with a new voxel size. Its directions and the centre of its first voxel stay.
-class RespacedVolume final : public VoxelSource {
+/// Another source, and its levels, with a new voxel size. Its directions and the centre of its first voxel stay.
+class RespacedVolume final : public ForwardingVolume {
 public:
-    RespacedVolume(std::shared_ptr<const VoxelSource> source, const glm::dvec3& spacing)
-        : source_(std::move(source)), info_(source_->info()) {
-        for (int axis = 0; axis < 3; ++axis) {
-            if (!(spacing[axis] > 0 && std::isfinite(spacing[axis]))) throw Error("the spacing must be above zero");
-            glm::dvec4& step = info_.index_to_world[axis];
-            step = step / glm::length(step) * spacing[axis];
-        }
-        info_.spacing_known = true;
+    RespacedVolume(const std::shared_ptr<const VoxelSource>& volume, const glm::dvec3& spacing)
+        : RespacedVolume(volume, stretch_to(volume->info(), spacing), volume->info().index_to_world[3]) {
+        // Exactly as they were given.
+        info_.index_to_world = respaced(volume->info().index_to_world, spacing);
         check_volume_info(info_);
     }
 
+    /// Stretches the world about a point.
+    RespacedVolume(const std::shared_ptr<const VoxelSource>& level, const glm::dmat3& stretch, const glm::dvec3& fixed)
+        : ForwardingVolume(level), info_(level->info()) {
+        const glm::dvec3 origin = fixed + stretch * (glm::dvec3(info_.index_to_world[3]) - fixed);
+        info_.index_to_world = glm::dmat4(stretch * glm::dmat3(info_.index_to_world));
+        info_.index_to_world[3] = glm::dvec4(origin, 1);
+        info_.spacing_known = true;
+        if (const auto next = level->coarser()) coarser_ = std::make_shared<RespacedVolume>(next, stretch, fixed);
+    }
+
     [[nodiscard]] const VolumeInfo& info() const override { return info_; }
-    void read(const VoxelRegion& region, std::span<std::byte> out) const override { source_->read(region, out); }
+    [[nodiscard]] std::shared_ptr<const VoxelSource> coarser() const override { return coarser_; }
 
 private:
-    std::shared_ptr<const VoxelSource> source_;
+    static glm::dmat4 respaced(glm::dmat4 matrix, const glm::dvec3& spacing) {
+        for (int axis = 0; axis < 3; ++axis) {
+            if (!(spacing[axis] > 0 && std::isfinite(spacing[axis]))) throw Error("the spacing must be above zero");
+            matrix[axis] = matrix[axis] / glm::length(matrix[axis]) * spacing[axis];
+        }
+        return matrix;
+    }
+
+    static glm::dmat3 stretch_to(const VolumeInfo& info, const glm::dvec3& spacing) {
+        return glm::dmat3(respaced(info.index_to_world, spacing)) * glm::inverse(glm::dmat3(info.index_to_world));
+    }
+
     VolumeInfo info_;
+    std::shared_ptr<const VoxelSource> coarser_;
 };
 
 }  // namespace
@@ -123,15 +146,19 @@ std::shared_ptr<const VoxelSource> open_volume(const std::filesystem::path& path
                                                Progress& progress) {
     try {
         progress.throw_if_cancelled();
-        std::shared_ptr<const VoxelSource> source = open_as_stored(Probe(path), options, progress);
+        const auto opened = std::chrono::system_clock::now();
+        const OpenedFiles read;
+        const Probe probe(path);
+        std::shared_ptr<const VoxelSource> source = open_as_stored(probe, options, progress);
         check_volume_info(source->info());
         if (options.cover) {
-            const std::optional<Crystal> crystal = crystal_of_mrc(Probe(path));
+            const std::optional<Crystal> crystal = crystal_of_mrc(probe);
             if (!crystal) throw Error("'cover' needs an MRC or CCP4 map that states its cell");
             source = std::make_shared<RepeatedMap>(std::move(source), *crystal, *options.cover);
         }
-        if (options.spacing) return std::make_shared<RespacedVolume>(std::move(source), *options.spacing);
-        return source;
+        if (options.spacing) source = std::make_shared<RespacedVolume>(source, *options.spacing);
+        if (options.cover || voxel_count(source->info().size) <= most_voxels_without_pyramid) return source;
+        return with_pyramid(source, {probe, options, source->info(), read.paths(), opened});
     } catch (const Cancelled&) {
         throw;
     } catch (const FileError& error) {

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t most_held_bytes = std::size_t{2} << 20U;
 constexpr std::int64_t row_favour = 128;  ///< Files that are read in place are slow to give short rows.
+constexpr std::int64_t fewest_voxels_to_cut = 1 << 14;
 constexpr std::int64_t most_points_at_once = 1 << 15;
 /// A level is quick enough to compute if a brick of it, border included, stands for no more voxels than this.
 constexpr std::int64_t most_quick_voxels = 1 << 24;
@@ -54,8 +55,15 @@ bool HalvedVolume::compute(const VoxelRegion& part, const RegionBuffer& out, Way
     }
     const VoxelRegion covered = covered_region(part, info_.size, finer_->info().size);
     const std::size_t bytes = static_cast<std::size_t>(voxel_count(covered.size)) * out.voxel_bytes;
-    if (way == Way::by_points ? voxel_count(part.size) > most_points_at_once : bytes > most_held_bytes) {
-        const auto [first, second] = halves_of(part, row_favour);
+    // Long rows are not worth reading if half of each is known.
+    const auto is_known = [&](const VoxelRegion& half) {
+        return only_voxel(known_bounds(half), info_.type).has_value();
+    };
+    const bool partly_known =
+        voxel_count(part.size) > fewest_voxels_to_cut && std::ranges::any_of(halves_of(part), is_known);
+    if (partly_known ||
+        (way == Way::by_points ? voxel_count(part.size) > most_points_at_once : bytes > most_held_bytes)) {
+        const auto [first, second] = partly_known ? halves_of(part) : halves_of(part, row_favour);
         const bool first_is_exact = compute(first, out, way);
         return compute(second, out, way) && first_is_exact;
     }

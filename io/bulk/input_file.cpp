@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "io/bulk/opened_files.h"
 #include "scene/error.h"
 
 namespace raylume {
@@ -23,6 +24,7 @@ InputFile::InputFile(std::filesystem::path path)
         throw FileError(path_, "not a regular file");
     }
     size_ = static_cast<std::uint64_t>(status.st_size);
+    OpenedFiles::note(path_);
 }
 
 InputFile::InputFile(std::filesystem::path path, int descriptor, std::uint64_t size)
