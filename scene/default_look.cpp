@@ -5,6 +5,8 @@
 #include <map>
 #include <numeric>
 
+#include "scene/large_volume.h"
+#include "scene/layer_probe.h"
 #include "scene/value_levels.h"
 
 namespace raylume {
@@ -35,8 +37,7 @@ glm::dvec3 label_colour(double label) {
     return glm::mix(white, pure, 0.45 + 0.3 * shade) * (0.98 - 0.13 * shade);
 }
 
-Points label_points(const Layer& layer, Progress& progress) {
-    const ValueSample present = count_values(*layer.voxels, layer.channel, layer.frame, progress);
+Points label_points(const Layer& layer, const ValueSample& present) {
     const std::span<const ValueSample::Entry> labels = present.entries();
     // Past the limit, labels between two points take a colour between theirs.
     const std::size_t stride = labels.size() / most_label_points + 1;
@@ -44,7 +45,13 @@ Points label_points(const Layer& layer, Progress& progress) {
     for (std::size_t i = 0; i < labels.size(); ++i) {
         if (i % stride == 0) colours[labels[i].value] = label_colour(labels[i].value);
     }
-    if (stride > 1) colours.insert({{-1, label_colour(-1)}, {1, label_colour(1)}});  // So that none fades towards 0.
+    const bool sampled = is_large(layer.voxels->info());
+    // So that none fades towards 0.
+    if (stride > 1 || sampled) colours.insert({{-1, label_colour(-1)}, {1, label_colour(1)}});
+    // Labels are mostly numbered from 1, so these are the ones that a sample has missed.
+    for (int label = 2; sampled && label <= 2 * present.max() + 1 && colours.size() < most_label_points; ++label) {
+        colours.emplace(label, label_colour(label));
+    }
     for (const LabelInfo& label : layer.voxels->info().labels) {
         const auto value = static_cast<double>(label.value);
         if (label.channel == layer.channel) colours[value] = label.colour.value_or(label_colour(value));
@@ -84,7 +91,8 @@ Points picture_points(const Layer& layer, const ValueSample& sample, Mode mode) 
         return ramp(levels.background, brightest);
     }
     // The longest way through the objects is a little more than the cube root of their share of the volume.
-    const double share = static_cast<double>(objects.count()) / static_cast<double>(trimmed.count());
+    const double share =
+        static_cast<double>(objects.count()) / static_cast<double>(trimmed.count()) * sample.coverage();
     return ramp(darkest, std::lerp(levels.background, levels.object, std::min(1.3 * std::cbrt(share), 1.0)));
 }
 
@@ -172,15 +180,24 @@ void hide_missing_data(Points& points, const ValueSample& sample) {
     points.insert(away > 0 ? points.end() : points.begin(), {end.value + std::copysign(2 * span, away), end.colour, 0});
 }
 
-/// `sample` is not needed for a label map.
-Layer with_look(Layer layer, const ValueSample& sample, Mode mode, Progress& progress) {
+/// `values` is not needed for a label map.
+Layer with_look(Layer layer, const ValueSample& values, Mode mode, Progress& progress) {
+    const bool labels = layer.kind == VolumeKind::labels;
+    const ValueSample counted =
+        labels ? count_values(*layer.voxels, layer.channel, layer.frame, progress) : ValueSample();
+    const ValueSample& sample = labels ? counted : values;
     const VolumeInfo& info = layer.voxels->info();
     const std::optional<int> flat = flat_axis(info);
-    layer.transfer = {.unit = default_unit(info)};
+    layer.transfer = {.unit = default_unit(info, sample.coverage())};
     layer.shading = false;
-    if (layer.kind == VolumeKind::labels) {
-        layer.transfer.points = label_points(layer, progress);
+    if (labels) {
+        layer.transfer.points = label_points(layer, sample);
         layer.shading = !flat;
+    } else if (sample.entries().size() == 1 && sample.min() == 0 && is_large(info) &&
+               !known_layer_value(layer, {.size = info.size})) {
+        // Whatever the sample has missed is to be seen.
+        const glm::dvec3 colour = channel_colour(layer).value_or(ivory);
+        layer.transfer.points = {{0, colour, 0}, {std::abs(info.slope), colour, 0.99}};
     } else if (sample.entries().size() < 2) {
         // An unused channel must not veil the others.
         const bool unused = info.channels > 1 && layer.kind != VolumeKind::rgb && sample.min() == 0;
@@ -256,6 +273,10 @@ std::optional<glm::dvec3> channel_colour(const Layer& layer) {
 double default_unit(const VolumeInfo& info) {
     const std::optional<int> flat = flat_axis(info);
     return flat ? lengths_of(info)[*flat] : glm::length(lengths_of(info)) * unit_per_diagonal;
+}
+
+double default_unit(const VolumeInfo& info, double coverage) {
+    return default_unit(info) * (flat_axis(info) ? 1 : std::cbrt(coverage));
 }
 
 double default_iso(const TransferFunction& transfer) {

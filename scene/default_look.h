@@ -7,8 +7,8 @@
 
 namespace raylume {
 
-/// Chooses the layer's transfer function, shading and iso value from its voxels, to suit `mode`. Except in a label
-/// map it looks only at a sample of them. Throws FileError or Cancelled.
+/// Chooses the layer's transfer function, shading and iso value from its voxels, to suit `mode`. Except in a small
+/// label map it looks only at a sample of them. Throws FileError or Cancelled.
 Layer with_default_look(Layer layer, Mode mode, Progress& progress);
 
 /// Likewise, and also chooses the kind: the file's own, or `labels` where the values look like a label map.
@@ -26,6 +26,9 @@ std::optional<glm::dvec3> channel_colour(const Layer& layer);
 
 /// A transfer function's `unit` that gives the same look in any unit of length and at any resolution.
 double default_unit(const VolumeInfo& info);
+
+/// For data that fills only this share of its volume: see ValueSample::coverage().
+double default_unit(const VolumeInfo& info, double coverage);
 
 /// The first value at which a transfer function is half way between its least and its greatest opacity.
 double default_iso(const TransferFunction& transfer);

@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scene/large_volume.h"
 #include "scene/layer_probe.h"
+#include "scene/value_sample.h"
 
 namespace raylume {
 namespace {
@@ -56,7 +58,7 @@ void outline_layer(const Scene& scene, const Layer& layer, Outline& outline, Pro
         const std::optional<Shares> shares = stencil ? std::optional(stencil->shares(slab)) : std::nullopt;
         for (std::int64_t row = 0; row < slab.size[1]; row += stride[1]) {
             const Extent first{0, slab.first[1] + row, slab.first[2]};
-            const std::vector<double> values = read_layer_values(layer, {first, {size[0], 1, 1}});
+            const std::vector<double> values = read_layer_values(layer, VoxelBlock{first, {size[0], 1, 1}});
             Box seen;
             for (std::int64_t x = 0; x < size[0]; x += stride[0]) {
                 const glm::dvec3 voxel(x, first[1], first[2]);
@@ -69,6 +71,29 @@ void outline_layer(const Scene& scene, const Layer& layer, Outline& outline, Pro
             }
             add_corners(outline, seen, to_world);
         }
+    });
+}
+
+/// Takes a sample's boxes, each whole or not at all.
+void outline_large_layer(const Scene& scene, const Layer& layer, Outline& outline, Progress& progress) {
+    const std::vector<Box> boxes =
+        sample_shown_boxes(layer, [&](double value) { return shows(layer, scene.mode, value); }, progress);
+    std::optional<Stencil> stencil;
+    if (std::optional<Erasure> erasure = erasure_of(scene, layer)) stencil.emplace(std::move(*erasure));
+    const std::vector<ClipPlane> planes = cutting_planes(scene);
+    const glm::dmat4 to_world = index_to_world(layer);
+    tbb::parallel_for(std::size_t{0}, boxes.size(), [&](std::size_t i) {
+        progress.throw_if_cancelled();
+        const std::array<glm::dvec3, 8> corners = corners_of(boxes[i], to_world);
+        const auto removes_all = [&](const ClipPlane& plane) {
+            return std::ranges::all_of(corners,
+                                       [&](const glm::dvec3& corner) { return is_cut_away(corner, {&plane, 1}); });
+        };
+        const glm::vec<3, std::int64_t> first(boxes[i].low + 0.5);
+        const glm::vec<3, std::int64_t> size(boxes[i].high - boxes[i].low);
+        const VoxelBlock block{{first.x, first.y, first.z}, {size.x, size.y, size.z}};
+        if (std::ranges::any_of(planes, removes_all) || (stencil && stencil->fate_of(block) == Fate::erased)) return;
+        outline.grow_by(corners.begin(), corners.end());
     });
 }
 
@@ -106,7 +131,8 @@ Box cropped_bounds(const Scene& scene) {
 std::vector<glm::dvec3> visible_outline(const Scene& scene, Progress& progress) {
     Outline outline;
     for (const Layer& layer : scene.volumes) {
-        if (layer.visible) outline_layer(scene, layer, outline, progress);
+        if (!layer.visible) continue;
+        (is_large(layer.voxels->info()) ? outline_large_layer : outline_layer)(scene, layer, outline, progress);
     }
     if (const std::optional<Box>& crop = scene.cuts.crop) {
         for (glm::dvec3& point : outline) point = glm::clamp(point, crop->low, crop->high);

@@ -1,11 +1,12 @@
 #include "scene/gradient_sample.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cmath>
 #include <glm/matrix.hpp>
 #include <random>
+
+#include "scene/large_volume.h"
+#include "scene/survey.h"
 
 namespace raylume {
 namespace {
@@ -26,38 +27,68 @@ std::vector<double> padded_row(const Layer& layer, Extent first, std::int64_t le
     return row;
 }
 
-}  // namespace
+struct Probe {
+    Extent first{};
+    std::int64_t length = 0;
+    std::int64_t weight = 1;
+};
 
-ValueSample sample_gradients(const Layer& layer, Progress& progress) {
-    const Extent& size = layer.voxels->info().size;
+std::vector<Probe> scattered_probes(const Extent& size) {
     const std::int64_t per_row = (size[0] + probe_length - 1) / probe_length;
     const std::int64_t places = per_row * size[1] * size[2];
     const std::int64_t stride = (places + most_probes - 1) / most_probes;
     std::mt19937_64 random;
-    std::vector<Extent> probes;
+    std::vector<Probe> probes;
     for (std::int64_t part = 0; part < places; part += stride) {
         const auto choices = static_cast<std::uint64_t>(std::min(stride, places - part));
         const std::int64_t place = part + static_cast<std::int64_t>(random() % choices);
-        probes.push_back({place % per_row * probe_length, place / per_row % size[1], place / per_row / size[1]});
+        const Extent first{place % per_row * probe_length, place / per_row % size[1], place / per_row / size[1]};
+        probes.push_back({first, std::min(probe_length, size[0] - first[0])});
     }
+    return probes;
+}
 
+/// Rows that keep clear of their patch's sides if they can, since other chunks lie beyond.
+std::vector<Probe> probes_in_patches(const Survey& survey) {
+    constexpr std::int64_t rows_per_patch = 8;
+    std::vector<Probe> probes;
+    for (const Survey::Patch& patch : survey.patches) {
+        const auto& [first, size] = patch.slices;
+        const std::int64_t margin = size[0] > 2 ? 1 : 0;
+        for (std::int64_t row = 1; row <= rows_per_patch; ++row) {
+            probes.push_back({{first[0] + margin, first[1] + row * size[1] / (rows_per_patch + 1), first[2]},
+                              size[0] - 2 * margin,
+                              std::llround(patch.voxels / static_cast<double>(rows_per_patch * size[0])) + 1});
+        }
+    }
+    return probes;
+}
+
+}  // namespace
+
+ValueSample sample_gradients(const Layer& layer, Progress& progress) {
+    const VolumeInfo& info = layer.voxels->info();
+    const std::vector<Probe> probes = is_large(info) && decodes_in_chunks(info)
+                                          ? probes_in_patches(survey_of(layer, progress))
+                                          : scattered_probes(info.size);
     const glm::dmat3 to_world = glm::transpose(glm::inverse(glm::dmat3(index_to_world(layer))));
     std::vector<std::vector<ValueSample::Entry>> parts(probes.size());
     progress.begin("Looking at the gradients", probes.size());
-    tbb::parallel_for(std::size_t{0}, probes.size(), [&](std::size_t probe) {
-        const Extent& first = probes[probe];
+    const auto read = [&](std::size_t probe) {
+        const Extent& first = probes[probe].first;
         const auto row = [&](std::int64_t y, std::int64_t z) {
-            return padded_row(layer, {first[0], first[1] + y, first[2] + z},
-                              std::min(probe_length, size[0] - first[0]));
+            return padded_row(layer, {first[0], first[1] + y, first[2] + z}, probes[probe].length);
         };
         const std::array rows{row(0, 0), row(-1, 0), row(1, 0), row(0, -1), row(0, 1)};
         for (std::size_t i = 1; i + 1 < rows[0].size(); ++i) {
             const glm::dvec3 across(rows[0][i + 1] - rows[0][i - 1], rows[2][i] - rows[1][i], rows[4][i] - rows[3][i]);
             const double magnitude = glm::length(to_world * across / 2.0);
-            if (std::isfinite(magnitude)) parts[probe].push_back({magnitude, 1});
+            if (std::isfinite(magnitude)) parts[probe].push_back({magnitude, probes[probe].weight});
         }
-        progress.advance(1);
-    });
+    };
+    if (const std::exception_ptr failure = for_each_readable(probes.size(), read, progress)) {
+        std::rethrow_exception(failure);
+    }
     std::vector<ValueSample::Entry> magnitudes;
     for (const auto& part : parts) magnitudes.insert(magnitudes.end(), part.begin(), part.end());
     return ValueSample(std::move(magnitudes));

@@ -5,22 +5,27 @@
 #include <limits>
 #include <utility>
 
+#include "scene/large_volume.h"
+
 namespace raylume {
 namespace {
 
 constexpr double block_voxels = 8;
 
+/// Of each channel that a layer reads.
+std::vector<double> weights_of(const Layer& layer) {
+    return layer.kind == VolumeKind::rgb ? std::vector{0.2126, 0.7152, 0.0722} : std::vector{1.0};
+}
+
 }  // namespace
 
 std::vector<double> read_layer_values(const Layer& layer, const VoxelBlock& block) {
     const VolumeInfo& info = layer.voxels->info();
-    const std::vector<double> weights =
-        layer.kind == VolumeKind::rgb ? std::vector{0.2126, 0.7152, 0.0722} : std::vector{1.0};
     std::vector<double> values(static_cast<std::size_t>(voxel_count(block.size)));
     VoxelRegion region{block.first, block.size, layer.channel, layer.frame};
     visit_type(info.type, [&]<typename Stored>(Stored) {
         std::vector<Stored> stored(values.size());
-        for (const double weight : weights) {
+        for (const double weight : weights_of(layer)) {
             layer.voxels->read(region, std::as_writable_bytes(std::span(stored)));
             for (std::size_t i = 0; i < values.size(); ++i) {
                 values[i] += weight * (info.slope * static_cast<double>(stored[i]) + info.intercept);
@@ -29,6 +34,19 @@ std::vector<double> read_layer_values(const Layer& layer, const VoxelBlock& bloc
         }
     });
     return values;
+}
+
+std::optional<double> known_layer_value(const Layer& layer, const VoxelBlock& block) {
+    const VolumeInfo& info = layer.voxels->info();
+    VoxelRegion region{block.first, block.size, layer.channel, layer.frame};
+    double value = 0;
+    for (const double weight : weights_of(layer)) {
+        const std::optional<long double> stored = known_constant(*layer.voxels, region);
+        if (!stored) return std::nullopt;
+        value += weight * (info.slope * static_cast<double>(*stored) + info.intercept);
+        ++region.channel;
+    }
+    return value;
 }
 
 LayerProbe::LayerProbe(const Scene& scene, const Layer& layer)

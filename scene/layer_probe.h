@@ -9,6 +9,9 @@ namespace raylume {
 /// What the layer's transfer function reads at each voxel of a block, with x fastest. Throws FileError.
 std::vector<double> read_layer_values(const Layer& layer, const VoxelBlock& block);
 
+/// The same, if it is known without reading that all of the block has one value. NaN in a gap.
+std::optional<double> known_layer_value(const Layer& layer, const VoxelBlock& block);
+
 /// Reads a layer at places that follow each other closely, a small block at a time. Places are voxel indices.
 /// The scene must outlive it. Throws FileError.
 class LayerProbe {

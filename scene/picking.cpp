@@ -10,6 +10,7 @@
 #include <numbers>
 
 #include "scene/erasing/eraser.h"
+#include "scene/large_volume.h"
 #include "scene/layer_probe.h"
 
 namespace raylume {
@@ -52,11 +53,35 @@ double gradient_factor(const std::vector<GradientPoint>& points, double magnitud
     return std::lerp(below.factor, above->factor, (magnitude - below.magnitude) / (above->magnitude - below.magnitude));
 }
 
+/// A large layer on the level that a screen shows where the layer is nearest to the ray's start, as far as it has
+/// levels. The work then depends on the view, and not on the volume.
+Layer as_seen(const Scene& scene, const Layer& layer, const WorldRay& ray) {
+    constexpr double pixels_high = 2048;
+    const VolumeInfo& info = layer.voxels->info();
+    if (!is_large(info) || layer.kind == VolumeKind::labels) return layer;
+    const Box box = bounds(layer);
+    const double distance = glm::distance(ray.origin, glm::clamp(ray.origin, box.low, box.high));
+    const double pixel = height_at(scene.camera, ray.at(distance)) / pixels_high;
+    Layer seen = layer;
+    const glm::dvec3 spacing = VolumeInfo{.index_to_world = index_to_world(layer)}.spacing();
+    for (const std::shared_ptr<const VoxelSource>& level : finished_levels_of(layer.voxels)) {
+        const glm::dvec3 growth = level->info().spacing() / info.spacing();
+        // Along an axis that the level leaves as it is, nothing is lost.
+        if (glm::any(glm::greaterThan(spacing * growth * glm::step(1.5, growth), glm::dvec3(pixel)))) break;
+        seen.voxels = level;
+    }
+    return seen;
+}
+
 /// The ray's way through one layer, in equal steps.
 class Walk {
 public:
     Walk(const Scene& scene, std::size_t index, const WorldRay& ray, Span span, const Progress& progress)
-        : scene_(scene), layer_(scene.volumes[index]), index_(index), progress_(progress), probe_(scene, layer_) {
+        : scene_(scene),
+          layer_(as_seen(scene, scene.volumes[index], ray)),
+          index_(index),
+          progress_(progress),
+          probe_(scene, layer_) {
         const glm::dmat4 to_world = index_to_world(layer_);
         const glm::dmat3 to_index = glm::inverse(glm::dmat3(to_world));
         origin_ = to_index * (ray.origin - glm::dvec3(to_world[3]));
@@ -162,7 +187,7 @@ private:
     }
 
     const Scene& scene_;
-    const Layer& layer_;
+    Layer layer_;
     std::size_t index_;
     const Progress& progress_;
     LayerProbe probe_;

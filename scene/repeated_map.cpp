@@ -16,6 +16,7 @@ namespace raylume {
 namespace {
 
 constexpr double most_voxels = 1 << 29;
+constexpr std::int64_t most_kept_voxels = 1 << 25;
 
 std::vector<float> values_of(const VoxelSource& map) {
     const VolumeInfo& info = map.info();
@@ -57,37 +58,46 @@ RepeatedMap::RepeatedMap(std::shared_ptr<const VoxelSource> map, const Crystal& 
 
     // Each of the cell's edges runs along one axis of the grid.
     const glm::dmat4 cell(crystal.edges);
-    const glm::dvec3 period = glm::max(glm::round(glm::abs(glm::dvec3(to_index * cell * glm::dvec4(1, 1, 1, 0)))), 1.0);
-    std::vector<glm::dmat4> copies;
+    period_ = glm::max(glm::round(glm::abs(glm::dvec3(to_index * cell * glm::dvec4(1, 1, 1, 0)))), 1.0);
     for (const auto& [turn, shift] : crystal.operations) {
         const glm::dmat4 operation = glm::translate(glm::dmat4(1), shift) * glm::dmat4(turn);
-        copies.push_back(to_index * cell * operation * glm::inverse(cell) * info_.index_to_world);
+        copies_.push_back(to_index * cell * operation * glm::inverse(cell) * info_.index_to_world);
     }
 
-    const std::vector<float> known = values_of(*map_);
+    known_ = values_of(*map_);
+    if (voxel_count(info_.size) > most_kept_voxels) return;
+    values_.resize(static_cast<std::size_t>(voxel_count(info_.size)));
+    const auto width = static_cast<std::size_t>(info_.size[0]);
+    tbb::parallel_for(std::int64_t{0}, info_.size[1] * info_.size[2], [&](std::int64_t row) {
+        compute_row({0, row % info_.size[1], row / info_.size[1]},
+                    std::span(values_).subspan(static_cast<std::size_t>(row) * width, width));
+    });
+    known_ = std::vector<float>();
+}
+
+void RepeatedMap::compute_row(const Extent& first, std::span<float> out) const {
+    const auto [width, height, depth] = map_->info().size;
+    const glm::dvec3 own(width, height, depth);
     const auto value_at = [&](const glm::dvec4& index) {
-        for (const glm::dmat4& copy : copies) {
-            const glm::dvec3 place = glm::mod(glm::round(glm::dvec3(copy * index)), period);
+        for (const glm::dmat4& copy : copies_) {
+            const glm::dvec3 place = glm::mod(glm::round(glm::dvec3(copy * index)), period_);
             if (!glm::all(glm::lessThan(place, own)) || glm::any(glm::lessThan(place, glm::dvec3(0)))) continue;
-            return known[static_cast<std::size_t>((place.z * own.y + place.y) * own.x + place.x)];
+            return known_[static_cast<std::size_t>((place.z * own.y + place.y) * own.x + place.x)];
         }
         return std::numeric_limits<float>::quiet_NaN();
     };
-    values_.resize(static_cast<std::size_t>(voxel_count(info_.size)));
-    tbb::parallel_for(std::int64_t{0}, info_.size[1] * info_.size[2], [&](std::int64_t row) {
-        const auto [z, y] = std::pair(row / info_.size[1], row % info_.size[1]);
-        for (std::int64_t x = 0; x < info_.size[0]; ++x) {
-            values_[static_cast<std::size_t>(row * info_.size[0] + x)] = value_at(glm::dvec4(x, y, z, 1));
-        }
-    });
+    std::int64_t x = first[0];
+    for (float& value : out) value = value_at(glm::dvec4(x++, first[1], first[2], 1));
 }
 
 void RepeatedMap::read(const VoxelRegion& region, std::span<std::byte> out) const {
     const std::size_t row_bytes = static_cast<std::size_t>(region.size[0]) * sizeof(float);
+    std::vector<float> computed(values_.empty() ? static_cast<std::size_t>(region.size[0]) : 0);
     for (std::int64_t z = region.first[2]; z < region.first[2] + region.size[2]; ++z) {
         for (std::int64_t y = region.first[1]; y < region.first[1] + region.size[1]; ++y) {
             const auto first = static_cast<std::size_t>((z * info_.size[1] + y) * info_.size[0] + region.first[0]);
-            std::memcpy(out.data(), &values_[first], row_bytes);
+            if (values_.empty()) compute_row({region.first[0], y, z}, computed);
+            std::memcpy(out.data(), values_.empty() ? computed.data() : &values_[first], row_bytes);
             out = out.subspan(row_bytes);
         }
     }

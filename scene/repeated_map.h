@@ -20,6 +20,7 @@ struct Crystal {
 };
 
 /// A crystal's map on its own grid, continued to fill a box. Where no copy of the map reaches, it is NaN.
+/// The map's levels and bounds do not apply to the box. A large box is worked out as it is read, and takes no memory.
 class RepeatedMap final : public VoxelSource {
 public:
     /// Takes the first channel and frame. Throws Error if the box holds too many voxels.
@@ -31,9 +32,15 @@ public:
     [[nodiscard]] const VoxelSource& original() const { return *map_; }
 
 private:
+    /// Fills `out` with the voxels from `first` along x.
+    void compute_row(const Extent& first, std::span<float> out) const;
+
     std::shared_ptr<const VoxelSource> map_;
     VolumeInfo info_;
-    std::vector<float> values_;
+    glm::dvec3 period_{1};            ///< The cell's edges, in voxels.
+    std::vector<glm::dmat4> copies_;  ///< Each takes the box's indices to the map's.
+    std::vector<float> known_;        ///< The map's values, unless `values_` has replaced them.
+    std::vector<float> values_;       ///< All of a small box.
 };
 
 }  // namespace raylume

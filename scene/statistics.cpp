@@ -1,12 +1,15 @@
 #include "scene/statistics.h"
 
 #include <tbb/blocked_range.h>
+#include <tbb/parallel_invoke.h>
 #include <tbb/parallel_reduce.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <memory>
+
+#include "scene/large_volume.h"
 
 namespace raylume {
 namespace {
@@ -15,6 +18,8 @@ namespace {
 using Wide = long double;
 
 constexpr std::int64_t slab_voxels = 1 << 18;
+constexpr Extent tile_size{256, 64, 64};
+constexpr std::int64_t most_voxels_in_any_order = 1 << 26;
 constexpr std::int64_t longest_run = 1 << 12;  // Keeps a run's integer sums from overflowing.
 
 /// Sums over finite stored values. They count from the lowest value, so that a large offset costs no precision.
@@ -100,26 +105,74 @@ Sums sum_slab(const VoxelSource& voxels, const VoxelRegion& slab) {
         for (std::int64_t x = 0; x < width; x += longest_run) {
             const auto length = static_cast<std::size_t>(std::min(longest_run, width - x));
             sums.add(sum_run<Voxel>({buffer.get() + row * width + x, length},
-                                    {x, slab.first[1] + row % height, slab.first[2] + row / height}));
+                                    {slab.first[0] + x, slab.first[1] + row % height, slab.first[2] + row / height}));
         }
     }
     return sums;
 }
 
+Sums sum_constant(Wide value, const VoxelRegion& region) {
+    if (!std::isfinite(value)) return {};
+    Sums sums{voxel_count(region.size), value, value};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const Wide middle = static_cast<Wide>(region.first.at(axis)) + static_cast<Wide>(region.size.at(axis) - 1) / 2;
+        sums.index.at(axis) = static_cast<Wide>(sums.count) * middle;
+    }
+    return sums;
+}
+
+/// True if only a part of the chunks may stay decoded. One layer of them is then finished before the next.
+bool goes_in_tiles(const VolumeInfo& info) {
+    return decodes_in_chunks(info) && voxel_count(info.size) > most_voxels_in_any_order;
+}
+
+/// Nothing for a region that is to be read at once.
+std::optional<std::size_t> axis_to_halve(const Extent& size, bool in_tiles) {
+    if (!in_tiles) {
+        if (voxel_count(size) <= slab_voxels) return std::nullopt;
+        return size[2] > 1 ? 2 : size[1] > 1 ? 1 : 0;
+    }
+    if (size[2] > tile_size[2]) return 2;
+    if (size[0] > tile_size[0] && size[0] >= size[1]) return 0;
+    if (size[1] > tile_size[1]) return 1;
+    return std::nullopt;
+}
+
+Sums sum_region(const VoxelSource& voxels, const VoxelRegion& region, Progress& progress) {
+    const bool in_tiles = goes_in_tiles(voxels.info());
+    const std::optional<Wide> constant = known_constant(voxels, region);
+    const std::optional<std::size_t> axis = axis_to_halve(region.size, in_tiles);
+    if (constant || !axis) {
+        const auto sum_as = [&](auto zero) { return sum_slab<decltype(zero)>(voxels, region); };
+        const Sums sums = constant ? sum_constant(*constant, region) : visit_type(voxels.info().type, sum_as);
+        progress.advance(static_cast<std::uint64_t>(voxel_count(region.size)));
+        return sums;
+    }
+    const std::array<VoxelBlock, 2> halves = aligned_halves({region.first, region.size}, *axis);
+    std::array<Sums, 2> sums;
+    const auto sum_half = [&](std::size_t i) {
+        sums.at(i) =
+            sum_region(voxels, {halves.at(i).first, halves.at(i).size, region.channel, region.frame}, progress);
+    };
+    if (in_tiles && *axis == 2) {
+        sum_half(0);
+        sum_half(1);
+    } else {
+        tbb::parallel_invoke([&] { sum_half(0); }, [&] { sum_half(1); });
+    }
+    sums[0].add(sums[1]);
+    return sums[0];
+}
+
 /// Sums the grids in [first, end), which are numbered channel fastest, then frame.
 Sums sum_grids(const VoxelSource& voxels, std::int64_t first, std::int64_t end, Progress& progress) {
     const VolumeInfo& info = voxels.info();
-    const std::vector<VoxelRegion> slabs = split_into_slabs({{}, info.size}, slab_voxels);
-    const std::int64_t per_grid = std::ssize(slabs);
+    const auto together = static_cast<std::size_t>(goes_in_tiles(info) ? end : 1);
     return tbb::parallel_deterministic_reduce(
-        tbb::blocked_range<std::int64_t>(first * per_grid, end * per_grid), Sums{},
+        tbb::blocked_range<std::int64_t>(first, end, together), Sums{},
         [&](const tbb::blocked_range<std::int64_t>& range, Sums sums) {
             for (std::int64_t i = range.begin(); i < range.end(); ++i) {
-                VoxelRegion slab = slabs[static_cast<std::size_t>(i % per_grid)];
-                slab.channel = i / per_grid % info.channels;
-                slab.frame = i / per_grid / info.channels;
-                sums.add(visit_type(info.type, [&](auto zero) { return sum_slab<decltype(zero)>(voxels, slab); }));
-                progress.advance(static_cast<std::uint64_t>(voxel_count(slab.size)));
+                sums.add(sum_region(voxels, {{}, info.size, i % info.channels, i / info.channels}, progress));
             }
             return sums;
         },

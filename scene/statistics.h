@@ -17,7 +17,8 @@ struct VolumeStatistics {
     glm::dvec3 centroid{0};
 };
 
-/// Reads every voxel once, on all cores. Throws FileError or Cancelled.
+/// Reads every voxel once, on all cores, except where they are known to be constant.
+/// Throws FileError or Cancelled.
 VolumeStatistics exact_statistics(const VoxelSource& voxels, Progress& progress);
 
 }  // namespace raylume

@@ -1,63 +1,43 @@
 #include "scene/value_sample.h"
 
 #include <tbb/concurrent_vector.h>
-#include <tbb/parallel_for.h>
 #include <tbb/parallel_sort.h>
 
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <iterator>
 #include <random>
+#include <utility>
+
+#include "scene/corners.h"
+#include "scene/large_volume.h"
+#include "scene/layer_probe.h"
+#include "scene/survey_sample.h"
 
 namespace raylume {
 namespace {
 
 using Entry = ValueSample::Entry;
 
-/// Reads a region's values as doubles.
-using ReadValues = std::function<std::vector<double>(const VoxelRegion&)>;
-
 constexpr std::int64_t sample_voxels = 1 << 19;
 constexpr std::int64_t probe_length = 128;
 constexpr std::int64_t slab_voxels = 1 << 16;
-
-/// A sample with fewer voxels than this outside its commonest value says too little about them.
-constexpr std::int64_t fewest_telling_voxels = 256;
 constexpr std::int64_t closer_look = 16;
 
-std::vector<double> read_values(const VoxelSource& voxels, const VoxelRegion& region) {
-    const VolumeInfo& info = voxels.info();
-    std::vector<double> values(static_cast<std::size_t>(voxel_count(region.size)));
-    visit_type(info.type, [&](auto zero) {
-        std::vector<decltype(zero)> stored(values.size());
-        voxels.read(region, std::as_writable_bytes(std::span(stored)));
-        std::ranges::transform(stored, values.begin(), [slope = info.slope, intercept = info.intercept](auto voxel) {
-            return slope * static_cast<double>(voxel) + intercept;
-        });
-    });
-    return values;
-}
+/// Where rows are cheap to read, a volume of up to so many voxels is read whole if probes find nothing.
+constexpr std::int64_t most_voxels_read_whole = std::int64_t{1} << 32U;
 
-std::vector<double> read_luminance(const VoxelSource& voxels, VoxelRegion region) {
-    std::vector<double> luminance(static_cast<std::size_t>(voxel_count(region.size)));
-    for (const double weight : {0.2126, 0.7152, 0.0722}) {
-        const std::vector<double> values = read_values(voxels, region);
-        for (std::size_t i = 0; i < values.size(); ++i) luminance[i] += weight * values[i];
-        ++region.channel;
-    }
-    return luminance;
+/// It does not own the voxels.
+Layer layer_on(const VoxelSource& voxels, VolumeKind kind, std::int64_t channel, std::int64_t frame) {
+    return {.voxels = {std::shared_ptr<void>(), &voxels}, .kind = kind, .channel = channel, .frame = frame};
 }
 
 VoxelRegion whole_of(const Layer& layer) { return {{}, layer.voxels->info().size, layer.channel, layer.frame}; }
 
-std::vector<Entry> finite_runs(std::span<const double> values) {
-    std::vector<Entry> runs;
-    for (auto first = values.begin(); first != values.end();) {
-        const auto end = std::find_if(first + 1, values.end(), [&](double value) { return value != *first; });
-        if (std::isfinite(*first)) runs.push_back({*first, end - first});
-        first = end;
-    }
-    return runs;
+/// There, scattered rows would each cost a chunk.
+bool needs_a_survey(const Layer& layer) {
+    return is_large(layer.voxels->info()) && decodes_in_chunks(layer.voxels->info());
 }
 
 /// Short pieces of rows that hold about `voxels` in all: one at a random place in each equal part of the volume, since
@@ -80,35 +60,98 @@ std::vector<VoxelRegion> spread_probes(const VoxelRegion& whole, std::int64_t vo
     return probes;
 }
 
+using EntriesOf = std::function<std::vector<Entry>(const VoxelRegion&)>;
+
+struct Gathered {
+    ValueSample sample;
+    std::exception_ptr failure;  ///< Set if no region could be read.
+
+    ValueSample or_throw() && {
+        if (failure) std::rethrow_exception(failure);
+        return std::move(sample);
+    }
+};
+
 /// Turns each region's values into entries, on all cores.
-ValueSample gather(std::span<const VoxelRegion> regions,
-                   const std::function<std::vector<Entry>(const VoxelRegion&)>& entries_of, Progress& progress) {
+Gathered gather(std::span<const VoxelRegion> regions, const EntriesOf& entries_of, Progress& progress) {
     progress.begin("Looking at the values", regions.size());
     std::vector<std::vector<Entry>> parts(regions.size());
-    tbb::parallel_for(std::size_t{0}, regions.size(), [&](std::size_t i) {
-        parts[i] = entries_of(regions[i]);
-        progress.advance(1);
-    });
+    const std::exception_ptr failure =
+        for_each_readable(regions.size(), [&](std::size_t i) { parts[i] = entries_of(regions[i]); }, progress);
     std::vector<Entry> entries;
     for (const std::vector<Entry>& part : parts) entries.insert(entries.end(), part.begin(), part.end());
-    return ValueSample(std::move(entries));
+    return {ValueSample(std::move(entries)), failure};
 }
 
-ValueSample sample(const VoxelRegion& whole, const ReadValues& read, Progress& progress) {
-    const auto runs_of = [&](const VoxelRegion& region) { return finite_runs(read(region)); };
-    // Probes cost more for each voxel than slabs do, so a third look takes everything.
-    for (const std::int64_t voxels : {sample_voxels, sample_voxels * closer_look}) {
-        if (voxel_count(whole.size) < 2 * voxels) break;
-        ValueSample found = gather(spread_probes(whole, voxels), runs_of, progress);
-        if (found.count() - found.commonest().count >= fewest_telling_voxels) return found;
+ValueSample gather_all(const VoxelRegion& whole, const EntriesOf& entries_of, Progress& progress) {
+    Gathered slabs = gather(split_into_slabs(whole, slab_voxels), entries_of, progress);
+    if (!slabs.failure) return std::move(slabs.sample);
+    // One damaged chunk may reach into every slab. A little of each of many parts must then do.
+    constexpr int halvings = 6;
+    std::vector<VoxelRegion> parts{whole};
+    for (int i = 0; i < halvings; ++i) {
+        for (const VoxelRegion& part : std::exchange(parts, {})) {
+            if (voxel_count(part.size) < 2) continue;
+            for (const VoxelBlock& half : VoxelBlock{part.first, part.size}.halves(glm::dvec3(1))) {
+                parts.push_back({half.first, half.size, whole.channel, whole.frame});
+            }
+        }
     }
-    return gather(split_into_slabs(whole, slab_voxels), runs_of, progress);
+    std::vector<VoxelRegion> pieces;
+    for (const VoxelRegion& part : parts) pieces.push_back(split_into_slabs(part, slab_voxels).front());
+    return pieces.empty() ? std::move(slabs).or_throw() : gather(pieces, entries_of, progress).or_throw();
+}
+
+std::vector<Entry> runs_in(const Layer& layer, const VoxelRegion& region) {
+    return finite_runs(read_layer_values(layer, region));
+}
+
+std::vector<Entry> runs_in_slab(const Layer& layer, const VoxelRegion& slab) {
+    const std::optional<double> value = known_layer_value(layer, {slab.first, slab.size});
+    if (!value) return runs_in(layer, slab);
+    return std::isfinite(*value) ? std::vector<Entry>{{*value, voxel_count(slab.size)}} : std::vector<Entry>();
+}
+
+Box box_of(const VoxelBlock& block) { return {block.low() - 0.5, block.high() + 0.5}; }
+
+/// The first and the last voxel that shows in each probe.
+std::vector<Box> shown_in_probes(const Layer& layer, const std::function<bool(double)>& shows, Progress& progress) {
+    const std::vector<VoxelRegion> probes = spread_probes(whole_of(layer), sample_voxels);
+    progress.begin("Finding the outline", probes.size());
+    tbb::concurrent_vector<Box> boxes;
+    const auto read = [&](std::size_t i) {
+        const std::vector<double> values = read_layer_values(layer, probes[i]);
+        const auto first = std::find_if(values.begin(), values.end(), shows);
+        if (first == values.end()) return;
+        const auto last = std::find_if(values.rbegin(), values.rend(), shows).base() - 1;
+        const auto [x, y, z] = probes[i].first;
+        for (const auto end : {first, last}) boxes.push_back(box_of({{x + (end - values.begin()), y, z}, {1, 1, 1}}));
+    };
+    for_each_readable(probes.size(), read, progress);
+    return {boxes.begin(), boxes.end()};
 }
 
 }  // namespace
 
+std::vector<Entry> finite_runs(std::span<const double> values) {
+    std::vector<Entry> runs;
+    for (auto first = values.begin(); first != values.end();) {
+        const auto end = std::find_if(first + 1, values.end(), [&](double value) { return value != *first; });
+        if (std::isfinite(*first)) runs.push_back({*first, end - first});
+        first = end;
+    }
+    return runs;
+}
+
 std::vector<double> read_layer_values(const Layer& layer, const VoxelRegion& region) {
-    return layer.kind == VolumeKind::rgb ? read_luminance(*layer.voxels, region) : read_values(*layer.voxels, region);
+    return read_layer_values(layer_on(*layer.voxels, layer.kind, region.channel, region.frame),
+                             VoxelBlock{region.first, region.size});
+}
+
+ValueSample::ValueSample(std::vector<Entry> entries, double evenness, double coverage)
+    : ValueSample(std::move(entries)) {
+    evenness_ = evenness;
+    coverage_ = coverage;
 }
 
 ValueSample::ValueSample(std::vector<Entry> runs) {
@@ -151,9 +194,7 @@ double ValueSample::share(double low, double high) const {
 
 ValueSample ValueSample::within(double low, double high) const {
     const std::span<const Entry> inside = entries_within(low, high);
-    ValueSample part({inside.begin(), inside.end()});
-    part.evenness_ = evenness_;
-    return part;
+    return {{inside.begin(), inside.end()}, evenness_, coverage_};
 }
 
 std::vector<std::int64_t> ValueSample::histogram(double low, double high, int bins) const {
@@ -167,62 +208,86 @@ std::vector<std::int64_t> ValueSample::histogram(double low, double high, int bi
 }
 
 ValueSample sample_values(const VoxelSource& voxels, std::int64_t channel, std::int64_t frame, Progress& progress) {
-    const auto read = [&](const VoxelRegion& region) { return read_values(voxels, region); };
-    return sample({{}, voxels.info().size, channel, frame}, read, progress);
+    return sample_values(layer_on(voxels, VolumeKind::scalar, channel, frame), progress);
 }
 
 ValueSample sample_luminance(const VoxelSource& voxels, std::int64_t first_channel, std::int64_t frame,
                              Progress& progress) {
-    const auto read = [&](const VoxelRegion& region) { return read_luminance(voxels, region); };
-    return sample({{}, voxels.info().size, first_channel, frame}, read, progress);
+    return sample_values(layer_on(voxels, VolumeKind::rgb, first_channel, frame), progress);
 }
 
 ValueSample sample_values(const Layer& layer, Progress& progress) {
-    return sample(
-        whole_of(layer), [&](const VoxelRegion& region) { return read_layer_values(layer, region); }, progress);
+    if (needs_a_survey(layer)) return sample_survey(layer, survey_of(layer, progress), progress);
+    const VoxelRegion whole = whole_of(layer);
+    ValueSample found;
+    // Probes cost more for each voxel than slabs do, so a third look takes everything.
+    for (const std::int64_t voxels : {sample_voxels, sample_voxels * closer_look}) {
+        if (voxel_count(whole.size) < 2 * voxels) break;
+        found = gather(spread_probes(whole, voxels), std::bind_front(runs_in, std::cref(layer)), progress).or_throw();
+        if (found.count() - found.commonest().count >= fewest_telling_voxels) return found;
+    }
+    if (voxel_count(whole.size) <= most_voxels_read_whole) {
+        return gather_all(whole, std::bind_front(runs_in_slab, std::cref(layer)), progress);
+    }
+    const Survey survey = survey_of(layer, progress);
+    return survey.unoccupied.empty() ? found : sample_survey(layer, survey, progress);
 }
 
 ValueSample sample_edges(const Layer& layer, Progress& progress) {
     const auto [width, height, depth] = layer.voxels->info().size;
     std::vector<VoxelRegion> edges;
+    const std::int64_t length = std::min(width, needs_a_survey(layer) ? probe_length : slab_voxels);
     for (const std::int64_t corner : {0, 1, 2, 3}) {
-        const Extent first{0, corner % 2 * (height - 1), corner / 2 * (depth - 1)};
-        edges.push_back({first, {std::min(width, slab_voxels), 1, 1}, layer.channel, layer.frame});
+        Extent first{0, corner % 2 * (height - 1), corner / 2 * (depth - 1)};
+        edges.push_back({first, {length, 1, 1}, layer.channel, layer.frame});
+        first[0] = width - length;
+        if (needs_a_survey(layer)) edges.push_back({first, {length, 1, 1}, layer.channel, layer.frame});
     }
-    return gather(
-        edges, [&](const VoxelRegion& edge) { return finite_runs(read_layer_values(layer, edge)); }, progress);
+    return gather(edges, std::bind_front(runs_in, std::cref(layer)), progress).sample;
+}
+
+std::vector<Box> sample_shown_boxes(const Layer& layer, const std::function<bool(double)>& shows, Progress& progress) {
+    std::vector<Box> boxes = needs_a_survey(layer) ? std::vector<Box>() : shown_in_probes(layer, shows, progress);
+    if (!boxes.empty() || !is_large(layer.voxels->info())) return boxes;
+    const Survey survey = survey_of(layer, progress);
+    if (!needs_a_survey(layer) && survey.unoccupied.empty()) return boxes;
+    for (const VoxelBlock& cell : shown_cells(layer, survey, shows, progress)) boxes.push_back(box_of(cell));
+    return boxes;
 }
 
 std::vector<glm::dvec3> sample_outline(const Layer& layer, Progress& progress) {
-    const std::vector<VoxelRegion> probes = spread_probes(whole_of(layer), sample_voxels);
-    const VolumeInfo& info = layer.voxels->info();
     const glm::dmat4 to_world = index_to_world(layer);
-    const glm::dvec3 middle = (glm::dvec3(info.size[0], info.size[1], info.size[2]) - 1.0) / 2.0;
-    const auto shown = [&](double value) { return std::isfinite(value) && layer.transfer.at(value).a > 0; };
-    progress.begin("Finding the outline", probes.size());
-    tbb::concurrent_vector<glm::dvec3> outline;
-    tbb::parallel_for(std::size_t{0}, probes.size(), [&](std::size_t i) {
-        progress.advance(1);
-        const std::vector<double> values = read_layer_values(layer, probes[i]);
-        const auto first = std::find_if(values.begin(), values.end(), shown);
-        if (first == values.end()) return;
-        const auto last = std::find_if(values.rbegin(), values.rend(), shown).base() - 1;
-        const auto [x, y, z] = probes[i].first;
-        for (const auto end : {first, last}) {
-            const glm::dvec3 index(x + (end - values.begin()), y, z);
-            const glm::dvec3 outer_corner = index + 0.5 * glm::sign(index - middle);
+    const glm::dvec3 middle = VoxelBlock{.size = layer.voxels->info().size}.high() / 2.0;
+    const auto shows = [&](double value) { return std::isfinite(value) && layer.transfer.at(value).a > 0; };
+    std::vector<glm::dvec3> outline;
+    for (const Box& box : sample_shown_boxes(layer, shows, progress)) {
+        if (box.high - box.low == glm::dvec3(1)) {
+            const glm::dvec3 outer_corner = box.centre() + 0.5 * glm::sign(box.centre() - middle);
             outline.emplace_back(to_world * glm::dvec4(outer_corner, 1));
+        } else {
+            std::ranges::copy(corners_of(box, to_world), std::back_inserter(outline));
         }
-    });
-    return {outline.begin(), outline.end()};
+    }
+    return outline;
 }
 
 ValueSample count_values(const VoxelSource& voxels, std::int64_t channel, std::int64_t frame, Progress& progress) {
-    const auto distinct_values = [&](const VoxelRegion& slab) {
-        const ValueSample counted(finite_runs(read_values(voxels, slab)));
-        return std::vector(counted.entries().begin(), counted.entries().end());
+    const Layer layer = layer_on(voxels, VolumeKind::labels, channel, frame);
+    const auto entries_of = [](const ValueSample& sample) {
+        return std::vector(sample.entries().begin(), sample.entries().end());
     };
-    return gather(split_into_slabs({{}, voxels.info().size, channel, frame}, slab_voxels), distinct_values, progress);
+    if (!is_large(voxels.info())) {
+        const auto distinct_values = [&](const VoxelRegion& slab) {
+            return entries_of(ValueSample(runs_in_slab(layer, slab)));
+        };
+        return gather_all(whole_of(layer), distinct_values, progress);
+    }
+    const ValueSample sample = sample_values(layer, progress);
+    std::vector<Entry> entries = entries_of(sample);
+    for (const LabelInfo& label : voxels.info().labels) {
+        if (label.channel == channel) entries.push_back({static_cast<double>(label.value), 1});
+    }
+    return {std::move(entries), sample.evenness(), sample.coverage()};
 }
 
 }  // namespace raylume

@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,8 @@ public:
     ValueSample() = default;
     /// `runs` are stretches of neighbouring voxels that have one value, in the order in which they were read.
     explicit ValueSample(std::vector<Entry> runs);
+    /// For counts that are estimates.
+    ValueSample(std::vector<Entry> entries, double evenness, double coverage);
 
     /// Each value once, in ascending order.
     [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
@@ -37,6 +40,9 @@ public:
     /// Among voxels that are not zero, the share that repeat the voxel before them: near 1 in a label map.
     [[nodiscard]] double evenness() const { return evenness_; }
 
+    /// The share of the volume that the sample stands for: 1, unless it is large and nearly all known to be empty.
+    [[nodiscard]] double coverage() const { return coverage_; }
+
     /// The share of the sample, from 0 to 1, that lies in [low, high].
     [[nodiscard]] double share(double low, double high) const;
 
@@ -52,10 +58,18 @@ private:
     std::vector<Entry> entries_;
     std::int64_t count_ = 0;
     double evenness_ = 0;
+    double coverage_ = 1;
 };
 
-/// Samples a channel in a time that does not grow with the volume, unless next to nothing turns up: it then looks
-/// closer, if need be at every voxel. Throws FileError or Cancelled.
+/// A sample with fewer voxels than this outside its commonest value says too little about them.
+inline constexpr std::int64_t fewest_telling_voxels = 256;
+
+/// The stretches of equal values, without those that are not finite.
+std::vector<ValueSample::Entry> finite_runs(std::span<const double> values);
+
+/// Samples a channel in a time that does not grow with the volume. If next to nothing turns up it looks closer: at
+/// every voxel, if they are few enough. It passes over damaged parts. Throws Cancelled, or FileError if nothing can be
+/// read.
 ValueSample sample_values(const VoxelSource& voxels, std::int64_t channel, std::int64_t frame, Progress& progress);
 
 /// Likewise for the luminance of three channels that hold red, green and blue.
@@ -63,6 +77,7 @@ ValueSample sample_luminance(const VoxelSource& voxels, std::int64_t first_chann
                              Progress& progress);
 
 /// Counts every voxel of a channel. Meant for label maps: its memory grows with the number of distinct values.
+/// Of a large volume it gives a sample, and the labels that the file names.
 ValueSample count_values(const VoxelSource& voxels, std::int64_t channel, std::int64_t frame, Progress& progress);
 
 /// What a layer's transfer function reads in a region: its channel, or the luminance of an RGB layer.
@@ -76,5 +91,8 @@ ValueSample sample_edges(const Layer& layer, Progress& progress);
 
 /// World positions that outline what the layer's transfer function shows, as far as a sample of the voxels tells.
 std::vector<glm::dvec3> sample_outline(const Layer& layer, Progress& progress);
+
+/// Boxes of voxel indices, out to the voxels' faces, in which such a sample finds values that show.
+std::vector<Box> sample_shown_boxes(const Layer& layer, const std::function<bool(double)>& shows, Progress& progress);
 
 }  // namespace raylume

@@ -9,13 +9,35 @@
 #include "api/backends.h"
 #include "scene/default_camera.h"
 #include "scene/host_limits.h"
+#include "scene/large_volume.h"
 #include "scene/memory_volume.h"
 #include "scene/value_sample.h"
 
 namespace raylume::viewer {
+namespace {
+
+/// A coarse level, where rows that are scattered over the volume would each cost a chunk.
+std::shared_ptr<const VoxelSource> coarse_copy(const Layer& layer, std::int64_t edge, const Progress& progress) {
+    const std::shared_ptr<const VoxelSource> level = levels_of(layer.voxels, edge, layer.kind).back();
+    const VolumeInfo& info = level->info();
+    const auto copy = std::make_shared<MemoryVolume>(VolumeInfo{.type = info.type,
+                                                                .size = info.size,
+                                                                .channels = layer.kind == VolumeKind::rgb ? 3 : 1,
+                                                                .index_to_world = info.index_to_world,
+                                                                .slope = info.slope,
+                                                                .intercept = info.intercept});
+    for (std::int64_t channel = 0; channel < copy->info().channels; ++channel) {
+        progress.throw_if_cancelled();
+        level->read_quickly({{}, info.size, layer.channel + channel, layer.frame}, copy->bytes(channel, 0));
+    }
+    return copy;
+}
+
+}  // namespace
 
 std::shared_ptr<const VoxelSource> reduced_copy(const Layer& layer, std::int64_t edge, Progress& progress) {
     const VolumeInfo& whole = layer.voxels->info();
+    if (is_large(whole) && decodes_in_chunks(whole)) return coarse_copy(layer, edge, progress);
     const Extent size{std::min(whole.size[0], edge), std::min(whole.size[1], edge), std::min(whole.size[2], edge)};
     const glm::dvec3 stride =
         glm::dvec3(whole.size[0], whole.size[1], whole.size[2]) / glm::dvec3(size[0], size[1], size[2]);

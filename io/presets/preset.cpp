@@ -50,10 +50,9 @@ Points at_levels(const Points& points, const ValueLevels& levels) {
     return moved;
 }
 
-Points fitted_points(const Layer& layer, const Preset& preset, Progress& progress) {
+Points fitted_points(const Layer& layer, const Preset& preset, const ValueSample& sample, Progress& progress) {
     const Points& points = preset.transfer.points;
     if (preset.fit == PresetFit::none) return points;
-    const ValueSample sample = sample_values(layer, progress);
     const bool overlaps = points.front().value < sample.max() && points.back().value > sample.min();
     if (preset.fit == PresetFit::overlap && overlaps) return points;
     if (sample.entries().size() < 2) {
@@ -76,10 +75,12 @@ Layer with_preset(Layer layer, const Preset& preset, Progress& progress) {
         layer.transfer.points = recoloured(layer.transfer.points, preset.transfer.points);
     } else {
         const VolumeInfo& info = layer.voxels->info();
+        const ValueSample sample = preset.fit == PresetFit::none ? ValueSample() : sample_values(layer, progress);
         layer.transfer = preset.transfer;
-        layer.transfer.points = fitted_points(layer, preset, progress);
+        layer.transfer.points = fitted_points(layer, preset, sample, progress);
         if (!preset.has_unit) {
-            layer.transfer.unit = preset.fit == PresetFit::levels ? default_unit(info) : info.smallest_spacing();
+            layer.transfer.unit =
+                preset.fit == PresetFit::levels ? default_unit(info, sample.coverage()) : info.smallest_spacing();
         }
         layer.density = preset.density;
         layer.brightness = preset.brightness;

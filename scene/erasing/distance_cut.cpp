@@ -55,13 +55,30 @@ struct DistanceCut {
     }
 };
 
+double edge_width_of(const VolumeInfo& grid, double reach) {
+    return std::min(cut_edge_voxels * grid.smallest_spacing(), reach);
+}
+
 }  // namespace
+
+Fate fate_by_distance(const VoxelBlock& block, const glm::dmat4& index_to_world, std::span<const glm::dvec3> centres,
+                      double reach) {
+    Box box;
+    for (const glm::dvec3& corner : block.corners(index_to_world)) box.include(corner);
+    const double edge = edge_width_of({.index_to_world = index_to_world}, reach) / 2;
+    Fate fate = Fate::erased;
+    for (const glm::dvec3& centre : centres) {
+        if (glm::distance(centre, glm::clamp(centre, box.low, box.high)) >= reach + edge) continue;
+        if (glm::distance(centre, box.centre()) + box.diagonal() / 2 <= reach - edge) return Fate::kept;
+        fate = Fate::unknown;
+    }
+    return fate;
+}
 
 void cut_by_distance(Shares& shares, const glm::dmat4& index_to_world, std::span<const glm::dvec3> centres,
                      double reach) {
     const VolumeInfo grid{.index_to_world = index_to_world};
-    const double edge_width = std::min(cut_edge_voxels * grid.smallest_spacing(), reach);
-    DistanceCut{shares, index_to_world, grid.spacing(), reach, edge_width}.cut(shares.block(), centres);
+    DistanceCut{shares, index_to_world, grid.spacing(), reach, edge_width_of(grid, reach)}.cut(shares.block(), centres);
 }
 
 }  // namespace raylume

@@ -5,6 +5,7 @@
 #include <glm/matrix.hpp>
 
 #include "scene/erasing/stencil.h"
+#include "scene/large_volume.h"
 
 namespace raylume {
 namespace {
@@ -117,6 +118,28 @@ void cut_on_another_grid(Shares& shares, const VoxelBlock& block, const glm::dma
 }
 
 }  // namespace
+
+Fate fate_by_labels(const VoxelBlock& block, const glm::dmat4& index_to_world, const LabelChoice& choice) {
+    const VolumeInfo& info = choice.voxels->info();
+    Box box;
+    for (const glm::dvec3& corner : block.corners(glm::inverse(choice.index_to_world) * index_to_world)) {
+        box.include(corner);
+    }
+    if (!std::isfinite(box.diagonal())) return Fate::unknown;
+    const auto fate_of = [&](double label) { return keeps(choice, label) ? Fate::kept : Fate::erased; };
+    const glm::dvec3 low = glm::floor(box.low);
+    const glm::dvec3 high = glm::ceil(box.high);
+    const glm::dvec3 last = VoxelBlock{.size = info.size}.high();
+    if (glm::any(glm::lessThan(high, glm::dvec3(0))) || glm::any(glm::greaterThan(low, last))) return fate_of(0);
+
+    const glm::i64vec3 first(glm::max(low, 0.0));
+    const glm::i64vec3 size = glm::i64vec3(glm::min(high, last)) - first + std::int64_t{1};
+    const std::optional<long double> stored = known_constant(
+        *choice.voxels, {{first.x, first.y, first.z}, {size.x, size.y, size.z}, choice.channel, choice.frame});
+    if (!stored) return Fate::unknown;
+    const Fate inside = fate_of(static_cast<double>(*stored) * info.slope + info.intercept);
+    return glm::dvec3(size) == high - low + 1.0 || inside == fate_of(0) ? inside : Fate::unknown;
+}
 
 void cut_by_labels(Shares& shares, const glm::dmat4& index_to_world, const LabelChoice& choice) {
     const glm::dmat4 to_map = glm::inverse(choice.index_to_world) * index_to_world;

@@ -51,8 +51,12 @@ struct Landmark {
 
 class LassoCut {
 public:
-    LassoCut(Shares& shares, const glm::dmat4& index_to_world, const Lasso& lasso)
-        : shares_(shares), keeps_inside_(lasso.keeps_inside) {
+    LassoCut(const glm::dmat4& index_to_world, const Lasso& lasso) : keeps_inside_(lasso.keeps_inside) {
+        for (std::size_t i = 0; i < lasso.outline.size(); ++i) {
+            const Edge edge{lasso.outline[i], lasso.outline[(i + 1) % lasso.outline.size()]};
+            if (std::isnormal(glm::dot(edge.to - edge.from, edge.to - edge.from))) edges_.push_back(edge);
+            outside_ = glm::max(outside_, edge.from + 1.0);
+        }
         const Camera& camera = lasso.camera;
         const glm::dmat3 axes(camera.inverse_view());
         const glm::dvec3 origin(index_to_world[3]);
@@ -64,7 +68,21 @@ public:
         to_view_[3] = {glm::dvec2((origin - camera.position) * axes), height_at(camera, origin), 1};
     }
 
-    void cut(const VoxelBlock& block, std::span<const Edge> edges, Landmark known) {
+    void cut(Shares& shares) const { cut(shares, shares.block(), edges_, {outside_, !keeps_inside_}); }
+
+    [[nodiscard]] Fate fate_of(const VoxelBlock& block) const {
+        return approach(block, edges_, {outside_, !keeps_inside_}).fate;
+    }
+
+private:
+    /// What matters of the outline to a block.
+    struct Vicinity {
+        Fate fate = Fate::unknown;
+        Landmark known;
+        std::vector<Edge> near;  ///< Empty if the block reaches behind the camera, where any edge may be near.
+    };
+
+    [[nodiscard]] Vicinity approach(const VoxelBlock& block, std::span<const Edge> edges, const Landmark& known) const {
         const glm::dvec3 middle = view_of((block.low() + block.high()) / 2.0);
         const glm::dvec2 centre = glm::dvec2(middle) / middle.z;
         int in_front = 0;
@@ -78,29 +96,34 @@ public:
             edge_width = std::max(
                 edge_width, glm::dot(steps[0], steps[0]) + glm::dot(steps[1], steps[1]) + glm::dot(steps[2], steps[2]));
         }
-        if (in_front == 0) return settle(block, !keeps_inside_);
+        if (in_front == 0 || edges.empty()) return {keeps_inside_ ? Fate::erased : Fate::kept, known};
+        if (in_front < 8) return {Fate::unknown, known};
 
-        std::vector<Edge> near;
-        if (in_front == 8) {
-            known = known.moved_to(centre, edges);
-            const double reach = radius + std::sqrt(edge_width) * cut_edge_voxels / 2;
-            for (const Edge& edge : edges) {
-                const glm::dvec2 way = edge.way_to(centre);
-                if (glm::dot(way, way) <= reach * reach) near.push_back(edge);
-            }
-            if (near.empty()) return settle(block, known.kept);
-            edges = near;
+        Vicinity found{Fate::unknown, known.moved_to(centre, edges)};
+        const double reach = radius + std::sqrt(edge_width) * cut_edge_voxels / 2;
+        for (const Edge& edge : edges) {
+            const glm::dvec2 way = edge.way_to(centre);
+            if (glm::dot(way, way) <= reach * reach) found.near.push_back(edge);
         }
-        if (voxel_count(block.size) <= most_leaf_voxels) {
-            return shares_.limit(block, [&](const glm::dvec3& index) { return share_at(index, edges, known); });
-        }
-        // Along the line of sight a block may stay long.
-        const glm::dmat3x2 steps = in_front == 8 ? steps_at(middle) : glm::dmat3x2(1, 0, 1, 0, 1, 0);
-        const glm::dvec3 weights(glm::length(steps[0]), glm::length(steps[1]), glm::length(steps[2]));
-        for (const VoxelBlock& half : block.halves(weights)) cut(half, edges, known);
+        if (found.near.empty()) found.fate = found.known.kept ? Fate::kept : Fate::erased;
+        return found;
     }
 
-private:
+    void cut(Shares& shares, const VoxelBlock& block, std::span<const Edge> edges, const Landmark& known) const {
+        const Vicinity found = approach(block, edges, known);
+        if (found.fate == Fate::erased) shares.erase(block);
+        if (found.fate != Fate::unknown) return;
+        if (!found.near.empty()) edges = found.near;
+        if (voxel_count(block.size) <= most_leaf_voxels) {
+            return shares.limit(block, [&](const glm::dvec3& index) { return share_at(index, edges, found.known); });
+        }
+        // Along the line of sight a block may stay long.
+        const glm::dmat3x2 steps =
+            found.near.empty() ? glm::dmat3x2(1, 0, 1, 0, 1, 0) : steps_at(view_of((block.low() + block.high()) / 2.0));
+        const glm::dvec3 weights(glm::length(steps[0]), glm::length(steps[1]), glm::length(steps[2]));
+        for (const VoxelBlock& half : block.halves(weights)) cut(shares, half, edges, found.known);
+    }
+
     [[nodiscard]] glm::dvec3 view_of(const glm::dvec3& index) const { return to_view_ * glm::dvec4(index, 1); }
 
     /// How far a step along each axis of the grid moves a point in the picture.
@@ -110,10 +133,6 @@ private:
             return (glm::dvec2(to_view_[axis]) - glm::dvec2(seen) * (scale * to_view_[axis].z)) * scale;
         };
         return {step(0), step(1), step(2)};
-    }
-
-    void settle(const VoxelBlock& block, bool kept) {
-        if (!kept) shares_.erase(block);
     }
 
     [[nodiscard]] double share_at(const glm::dvec3& index, std::span<const Edge> edges, const Landmark& known) const {
@@ -133,26 +152,20 @@ private:
         return 0.5 + (known.moved_to(place, edges).kept ? voxels_away : -voxels_away) / cut_edge_voxels;
     }
 
-    Shares& shares_;
     bool keeps_inside_;
+    std::vector<Edge> edges_;
+    glm::dvec2 outside_{0};
     glm::dmat4 to_view_{1};  ///< To rightwards, upwards and the picture's height there, all in world units.
 };
 
 }  // namespace
 
 void cut_by_lasso(Shares& shares, const glm::dmat4& index_to_world, const Lasso& lasso) {
-    std::vector<Edge> edges;
-    glm::dvec2 outside(0);
-    for (std::size_t i = 0; i < lasso.outline.size(); ++i) {
-        const Edge edge{lasso.outline[i], lasso.outline[(i + 1) % lasso.outline.size()]};
-        if (std::isnormal(glm::dot(edge.to - edge.from, edge.to - edge.from))) edges.push_back(edge);
-        outside = glm::max(outside, edge.from + 1.0);
-    }
-    if (edges.empty()) {
-        if (lasso.keeps_inside) shares.erase(shares.block());
-        return;
-    }
-    LassoCut(shares, index_to_world, lasso).cut(shares.block(), edges, {outside, !lasso.keeps_inside});
+    LassoCut(index_to_world, lasso).cut(shares);
+}
+
+Fate fate_by_lasso(const VoxelBlock& block, const glm::dmat4& index_to_world, const Lasso& lasso) {
+    return LassoCut(index_to_world, lasso).fate_of(block);
 }
 
 }  // namespace raylume

@@ -51,6 +51,10 @@ public:
     [[nodiscard]] std::span<std::uint8_t> values() { return shares_; }
     [[nodiscard]] std::span<const std::uint8_t> values() const { return shares_; }
 
+    [[nodiscard]] bool all_erased() const {
+        return shares_.front() == 0 && std::equal(shares_.begin() + 1, shares_.end(), shares_.begin());
+    }
+
     void erase(const VoxelBlock& part) {
         for_rows(part, [&](std::uint8_t* row, std::int64_t, std::int64_t) {
             std::fill_n(row, part.size[0], std::uint8_t{0});
