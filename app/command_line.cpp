@@ -11,6 +11,7 @@
 #include "app/commands/play_bench.h"
 #include "app/commands/render.h"
 #include "app/commands/selftest.h"
+#include "app/commands/stream_bench.h"
 #include "app/flag_values.h"
 #include "app/terminal.h"
 #include "app/viewer/viewer.h"
@@ -245,6 +246,7 @@ void add_convert(CLI::App& parent, Command& command) {
 void add_bench(CLI::App& parent, Command& command) {
     CLI::App& app = *parent.add_subcommand("bench", "Time one turn of the camera");
     BenchOptions& options = on_chosen<BenchOptions>(app, command, [](const BenchOptions& chosen) {
+        if (chosen.stream) return run_stream_bench(chosen);
         return chosen.play ? run_play_bench(chosen) : run_bench(chosen);
     });
     add_picture_flags(app, options.picture);
@@ -263,6 +265,16 @@ void add_bench(CLI::App& parent, Command& command) {
               [&](Text text) { options.output = parse_output(text, ".png"); });
     app.add_flag("--play", options.play, "Time two passes through the time steps, in place of the turn")
         ->excludes("--frames", "--output");
+    const auto stream = [&app, &options] {
+        if (options.compare_memories) {
+            throw UsageError("--memory all does not go with --stream");
+        }
+        options.stream = true;
+        if (app.count("--detail") == 0) options.picture.draw.detail = Detail::pixel;
+        if (app.count("--frames") == 0) options.frames = usual_stream_frames;
+    };
+    app.add_flag_callback("--stream", stream, "Time what the viewer does: the first picture, a turn, then full detail")
+        ->excludes("--play");
     add_json_flag(app, options.json);
 }
 

@@ -31,17 +31,6 @@ private:
     Clock::time_point start_ = Clock::now();
 };
 
-double median(std::vector<double> values) {
-    std::ranges::sort(values);
-    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
-
-double peak_host_mib() {
-    rusage usage{};
-    ::getrusage(RUSAGE_SELF, &usage);
-    return static_cast<double>(usage.ru_maxrss) / 1024;  // Counted in KiB.
-}
-
 /// Moves the points a little and thins them, as a drag in the editor does, so that what is empty changes too.
 Scene with_edited_transfer(Scene scene, int edit) {
     for (Layer& layer : scene.volumes) {
@@ -118,6 +107,17 @@ private:
 
 }  // namespace
 
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+double peak_host_mib() {
+    rusage usage{};
+    ::getrusage(RUSAGE_SELF, &usage);
+    return static_cast<double>(usage.ru_maxrss) / 1024;  // Counted in KiB.
+}
+
 std::string figures_table(const Json& figures) {
     std::string text;
     for (const auto& [key, value] : figures.items()) {
@@ -168,6 +168,10 @@ int run_bench(const BenchOptions& options) {
                  {"fetches", bench.fetches(scene)},
                  {"device_memory_mib", static_cast<double>(device_bytes) / bytes_per_mib},
                  {"peak_host_mib", host_mib}};
+    if (first.bricks.layers > 0) {
+        figures["bricked_layers"] = first.bricks.layers;
+        figures["parts"] = first.bricks.parts;
+    }
     if (!scene.spheres.empty()) {
         figures["memory"] = memory_name(first.memory);
         figures["upload_ms"] = first.upload_ms;

@@ -10,8 +10,14 @@ struct BenchOptions {
     std::optional<std::filesystem::path> output;
     bool compare_memories = false;  ///< Also times each memory mode.
     bool json = false;
-    bool play = false;  ///< Goes through the time steps in place of turning the camera.
+    bool play = false;    ///< Goes through the time steps in place of turning the camera.
+    bool stream = false;  ///< Draws as the viewer does, with the bricks that have arrived.
 };
+
+double median(std::vector<double> values);
+
+/// The process's peak resident memory so far.
+double peak_host_mib();
 
 /// One row for each figure that is not null.
 std::string figures_table(const Json& figures);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <future>
+
 #include "app/terminal.h"
 #include "scene/error.h"
 
@@ -16,6 +18,23 @@ OpenedRenderer open_picture_renderer(const PictureOptions& options) {
 LoadedScene load_picture_scene(const PictureOptions& options, Progress& progress) {
     const double aspect = static_cast<double>(options.width) / options.height;
     return load_scene(options.inputs, {options.open, aspect, options.mode, options.adjustments}, progress);
+}
+
+StartedPicture open_and_load(const PictureOptions& options, Progress& progress) {
+    StartedPicture started;
+    std::future<void> loading = std::async(std::launch::async, [&] {
+        started.loaded = load_picture_scene(options, progress);
+        started.scene_loaded = std::chrono::steady_clock::now();
+    });
+    try {
+        started.opened = open_picture_renderer(options);
+    } catch (...) {
+        progress.cancel();
+        throw;
+    }
+    started.device_open = std::chrono::steady_clock::now();
+    loading.get();
+    return started;
 }
 
 void naming_inputs(const PictureOptions& options, const std::function<void()>& work) {

@@ -1,4 +1,5 @@
 #pragma once
+#include <chrono>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -27,6 +28,16 @@ struct PictureOptions {
 OpenedRenderer open_picture_renderer(const PictureOptions& options);
 
 LoadedScene load_picture_scene(const PictureOptions& options, Progress& progress);
+
+struct StartedPicture {
+    OpenedRenderer opened;
+    LoadedScene loaded;
+    std::chrono::steady_clock::time_point device_open;
+    std::chrono::steady_clock::time_point scene_loaded;
+};
+
+/// A driver takes about as long to start as a scan does to load, so the two run side by side.
+StartedPicture open_and_load(const PictureOptions& options, Progress& progress);
 
 /// If the work fails with a message that names no file, the inputs are named.
 void naming_inputs(const PictureOptions& options, const std::function<void()>& work);

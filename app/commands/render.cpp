@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <future>
 #include <iterator>
 
 #include "api/output/movie_file.h"
@@ -15,20 +14,6 @@
 
 namespace raylume {
 namespace {
-
-/// A driver takes about as long to start as a scan does to load, so the two run side by side.
-std::pair<OpenedRenderer, LoadedScene> open_and_load(const PictureOptions& options, Progress& progress) {
-    std::future<LoadedScene> loading =
-        std::async(std::launch::async, load_picture_scene, std::cref(options), std::ref(progress));
-    OpenedRenderer opened;
-    try {
-        opened = open_picture_renderer(options);
-    } catch (...) {
-        progress.cancel();
-        throw;
-    }
-    return {std::move(opened), loading.get()};
-}
 
 /// They have no names, and so go by their numbers.
 void write_visible_looks(const Scene& scene, OutputFile& file) {
@@ -93,9 +78,9 @@ int run_render(const RenderOptions& options) {
     if (options.save_preset) preset_file.emplace(*options.save_preset);
 
     const PictureOptions& picture = options.picture;
-    std::pair<OpenedRenderer, LoadedScene> started = open_and_load(picture, progress);
-    Renderer& renderer = *started.first.renderer;
-    LoadedScene& loaded = started.second;
+    StartedPicture started = open_and_load(picture, progress);
+    Renderer& renderer = *started.opened.renderer;
+    LoadedScene& loaded = started.loaded;
     if (options.frames_per_second) loaded.scene.animation.frames_per_second = *options.frames_per_second;
 
     // All files are complete before any replaces an older one.
@@ -116,7 +101,7 @@ int run_render(const RenderOptions& options) {
 
     tell_warnings(loaded.warnings);
     tell_warnings(renderer.take_notes());
-    tell_backend(started.first, picture.device);
+    tell_backend(started.opened, picture.device);
     return 0;
 }
 
