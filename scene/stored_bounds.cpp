@@ -1,5 +1,6 @@
 #include "scene/stored_bounds.h"
 
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -36,28 +37,38 @@ StoredBounds bounds_of(const VoxelRegion& part, const VoxelRegion& region, const
         using Order = Ordered<Voxel>;
         using Key = typename Order::Key;
         using Limits = std::numeric_limits<Key>;
-        Key least = Limits::max();
-        Key greatest = Limits::min();
-        Key gaps = 0;
-        const auto width = static_cast<std::size_t>(part.size[0]);
+        // Rows are often short, so they are folded onto each other first, and only the result along its length.
+        constexpr std::int64_t strip = 64;
+        std::array<Key, strip> lows;
+        std::array<Key, strip> highs;
+        std::array<Key, strip> gaps{};
+        lows.fill(Limits::max());
+        highs.fill(Limits::min());
+        const auto fold = [&](std::int64_t first, std::int64_t width) {
+            for (std::size_t x = 0; x < static_cast<std::size_t>(width); ++x) {
+                Key bits = 0;
+                std::memcpy(&bits, voxels + (static_cast<std::size_t>(first) + x) * sizeof bits, sizeof bits);
+                const bool gap = Order::is_gap(bits);
+                const Key low = gap ? Limits::max() : Order::key_of(bits);
+                const Key high = gap ? Limits::min() : Order::key_of(bits);
+                lows[x] = low < lows[x] ? low : lows[x];
+                highs[x] = high > highs[x] ? high : highs[x];
+                if constexpr (!std::is_integral_v<Voxel>) gaps[x] = static_cast<Key>(gaps[x] | static_cast<Key>(gap));
+            }
+        };
         for (std::int64_t z = part.first[2]; z < part.first[2] + part.size[2]; ++z) {
             for (std::int64_t y = part.first[1]; y < part.first[1] + part.size[1]; ++y) {
                 const std::int64_t row = (z - region.first[2]) * region.size[1] + y - region.first[1];
-                const auto first = static_cast<std::size_t>(row * region.size[0] + part.first[0] - region.first[0]);
-                for (std::size_t x = 0; x < width; ++x) {
-                    Key bits = 0;
-                    std::memcpy(&bits, voxels + (first + x) * sizeof bits, sizeof bits);
-                    const bool gap = Order::is_gap(bits);
-                    const Key low = gap ? Limits::max() : Order::key_of(bits);
-                    const Key high = gap ? Limits::min() : Order::key_of(bits);
-                    least = low < least ? low : least;
-                    greatest = high > greatest ? high : greatest;
-                    gaps = static_cast<Key>(gaps | static_cast<Key>(gap));
-                }
+                const std::int64_t first = row * region.size[0] + part.first[0] - region.first[0];
+                for (std::int64_t x = 0; x < part.size[0]; x += strip)
+                    fold(first + x, std::min(strip, part.size[0] - x));
             }
         }
-        if (least > greatest) return StoredBounds{no_bounds.least, no_bounds.greatest, gaps != 0};
-        return StoredBounds{Order::value_of(least), Order::value_of(greatest), gaps != 0};
+        const Key least = std::ranges::min(lows);
+        const Key greatest = std::ranges::max(highs);
+        const bool has_gaps = std::ranges::max(gaps) != 0;
+        if (least > greatest) return StoredBounds{no_bounds.least, no_bounds.greatest, has_gaps};
+        return StoredBounds{Order::value_of(least), Order::value_of(greatest), has_gaps};
     });
 }
 

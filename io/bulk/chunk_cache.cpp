@@ -242,12 +242,14 @@ void ChunkCache::visit_missing(std::span<const std::int64_t> keys, const Use& us
         use(keys[i], entry->chunk);
     };
     static const int threads = usable_threads();
-    if (keys.size() > 1 && 2 * pool_.decoders < threads) {
+    // Other threads are called in only while most cores have nothing to decode.
+    std::size_t next = 0;
+    while (next < keys.size() && (next + 1 == keys.size() || 2 * pool_.decoders >= threads))
+        take(next++, keys.size() == 1);
+    if (next < keys.size()) {
         // Isolated, or a waiting thread could start the caller's next region while the buffer for this one is in use.
         tbb::this_task_arena::isolate(
-            [&] { tbb::parallel_for(std::size_t{0}, keys.size(), [&](std::size_t i) { take(i, false); }); });
-    } else {
-        for (std::size_t i = 0; i < keys.size(); ++i) take(i, keys.size() == 1);
+            [&] { tbb::parallel_for(next, keys.size(), [&](std::size_t i) { take(i, false); }); });
     }
     for (std::size_t i = 0; i < keys.size(); ++i) {
         if (put_off[i] != 0) take(i, true);
