@@ -66,6 +66,9 @@ void Session::start_drawing(GLFWwindow* context, const ViewerOptions& options) {
         tell("Cannot draw the scene", must_name_file ? fmt::format("{}: {}", document.title, cause) : cause);
         if (can_revert()) revert();
     };
+    events.note = [this](const std::string& note) {
+        if (log_once(note)) document.notes.push_back(note);
+    };
     drawing_.emplace(context, options.device, mailbox_, std::move(events), log_);
     if (options.kernel) {
         const Mailbox::Letter reload = [this, path = *options.kernel] { load_kernel(path); };
@@ -82,10 +85,35 @@ void Session::load_kernel(const fs::path& path) {
 }
 
 bool Session::receive_frame() {
-    if (!views_.receive(*drawing_)) return false;
+    const bool of_main = views_.receive(*drawing_);
+    tell_of_damage();
+    if (!of_main) return false;
     note_what_is_drawn();
     history_.record(*frame_);
     return true;
+}
+
+/// Returns whether it was news.
+bool Session::log_once(const std::string& news) {
+    const bool is_new = document.told.insert(news).second;
+    if (is_new) log_.tell(news);
+    return is_new;
+}
+
+void Session::tell_of_damage() {
+    constexpr std::size_t most_named = 3;
+    for (std::size_t view = 0; view < view_count; ++view) {
+        const std::optional<Frame>& frame = views_.frame(view);
+        if (!frame || frame->request->epoch != epoch_) continue;
+        for (const Gap& gap : frame->report.bricks.gaps) {
+            if (!log_once(gap.message)) continue;
+            if (++document.damaged_files <= most_named) {
+                document.notes.push_back(fmt::format("{}. Amber outlines mark what is missing.", gap.message));
+            } else if (document.damaged_files == most_named + 1) {
+                document.notes.emplace_back("More cannot be read. The Device panel lists it.");
+            }
+        }
+    }
 }
 
 void Session::note_what_is_drawn() {
@@ -311,7 +339,7 @@ void Session::time_sphere_memories() {
     if (!requested_) return;
     drawing_->run("Cannot time the spheres", [this, request = requested_](Painter& painter, Progress& progress) {
         const std::vector<MemoryTiming> timings =
-            compare_memories(painter.renderer(), request->scene, request->options,
+            compare_memories(painter.renderer(), request->scene, request->hasty_options(),
                              {request->goal.width, request->goal.height}, progress);
         for (const MemoryTiming& timing : timings) {
             if (timing.refusal.empty())

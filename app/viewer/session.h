@@ -3,6 +3,7 @@
 #include <deque>
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "app/viewer/background_job.h"
 #include "app/viewer/drawing/views.h"
@@ -40,6 +41,8 @@ struct Document {
     std::map<std::filesystem::path, std::uint64_t> steps_in_files;  ///< What each file that it was saved to holds.
     std::size_t selected_light = 0;
     PlainLook plain_look;
+    std::set<std::string> told;  ///< What drawing it has had to say. Each is said once.
+    std::size_t damaged_files = 0;
 
     [[nodiscard]] bool is_modified() const { return saved_step != edits.step(); }
     /// It is modified, and no other file holds it as it is.
@@ -155,6 +158,7 @@ public:
     [[nodiscard]] bool at_rest() const;
 
     [[nodiscard]] std::optional<Activity> activity() const;
+    [[nodiscard]] std::optional<double> share_refined() const { return drawing_->share_refined(); }
     /// The latest request that the picture answers, if any.
     [[nodiscard]] const FrameRequest* drawn() const { return drawn_.get(); }
     [[nodiscard]] bool is_loading() const { return loading_.running(); }
@@ -173,8 +177,8 @@ public:
     void save_scene(const std::filesystem::path& path);
     void save_picture(const std::filesystem::path& path);
     /// Runs it on the drawing thread between frames, with progress and cancel.
-    void run_task(std::string failure_title, DrawingThread::Task task) {
-        drawing_->run(std::move(failure_title), std::move(task));
+    void run_task(std::string failure_title, DrawingThread::Task task, AtExit at_exit = AtExit::give_up) {
+        drawing_->run(std::move(failure_title), std::move(task), at_exit);
     }
 
     /// These frame what is visible, once a look at the voxels has found it.
@@ -195,6 +199,8 @@ private:
     [[nodiscard]] bool can_revert() const;
     void revert();
     void note_what_is_drawn();
+    bool log_once(const std::string& news);
+    void tell_of_damage();
 
     Mailbox& mailbox_;
     const Log& log_;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "app/viewer/detail_notice.h"
+#include "app/viewer/gui/icons.h"
 #include "app/viewer/gui/widgets.h"
 
 namespace raylume::viewer {
@@ -20,6 +22,29 @@ std::string quality_of(const Frame& frame) {
                        frame.pass.rays() == 1 ? "ray" : "rays");
 }
 
+/// Against the right end of the room that it has. Returns its width.
+float draw_notice(const DetailNotice& notice, float left, float right, float y) {
+    const std::string words = fmt::format("{}  {}", notice.lasts ? icon::warning : icon::clock, notice.words);
+    const float width = std::max(1.0F, std::min(text_width(words), right - left));
+    draw_text({right - width, y}, width + 1, words, notice.lasts ? colour::warning : colour::accent);
+    ImGui::SetCursorScreenPos({right - width, y});
+    ImGui::Dummy({width, em(1)});
+    name_control(notice.name);
+    tooltip(notice.explanation);
+    if (notice.counts) redraw_within(0.2);
+    return width;
+}
+
+/// Of the views that show, the one with the most to say.
+std::optional<DetailNotice> weightiest_notice(const Session& session) {
+    std::vector<const Frame*> frames;
+    if (session.frame()) frames.push_back(&*session.frame());
+    for (const SideView& side : session.slicing.sides) {
+        if (const std::optional<Frame>& frame = session.frame_of(side.slice)) frames.push_back(&*frame);
+    }
+    return detail_notice(frames, session.share_refined());
+}
+
 }  // namespace
 
 void draw_status_line(const Session& session) {
@@ -33,6 +58,8 @@ void draw_status_line(const Session& session) {
     };
 
     if (!session.device()) return write("Starting the device…", colour::muted, 0);
+    // It gets its room first: a volume is never blurred without a word.
+    if (const auto notice = weightiest_notice(session)) right -= draw_notice(*notice, left, right, y) + em(1.25F);
     write(session.device()->info.backend, colour::accent, 0);
     const std::string& readout = session.slicing.readout;
     if (const std::optional<Frame>& frame = session.frame()) {

@@ -3,7 +3,7 @@
 
 namespace raylume::viewer {
 
-/// Writes the back end, the frame time and the transfer path along the current ImGui window.
+/// Writes the back end, the frame time, the transfer path and what detail is missing along the current ImGui window.
 void draw_status_line(const Session& session);
 
 }  // namespace raylume::viewer

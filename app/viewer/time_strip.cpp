@@ -128,7 +128,9 @@ Menu time_menu(Session& session) {
 
 void advance_playback(Session& session) {
     Scene& scene = session.document.scene;
-    const bool is_shown = session.drawn() != nullptr && time_step(session.drawn()->scene) == time_step(scene);
+    // Else a series in bricks would never get past its coarsest level.
+    const bool is_shown = session.drawn() != nullptr && time_step(session.drawn()->scene) == time_step(scene) &&
+                          session.frame()->pass.bricks != BrickState::coming;
     if (const auto wait = session.playback.advance(scene, ImGui::GetTime(), is_shown)) redraw_within(*wait);
 }
 

@@ -26,14 +26,21 @@ private:
     Session& session_;
 };
 
+std::string bricks_of(const Frame& frame) {
+    const BrickReport& bricks = frame.report.bricks;
+    if (bricks.layers == 0) return {};
+    return fmt::format(", level {}, {} of {} bricks, {} coming, {} parts", bricks.level, bricks.held, bricks.slots,
+                       bricks.coming, bricks.parts);
+}
+
 void trace_frame(const Session& session, std::uint64_t number) {
     const Frame& frame = *session.frame();
     if (number == 1) session.log().trace("first picture");
-    session.log().trace(fmt::format("frame {}: {}x{}, {} rays, {}, {}, {} memory, kernel {:.3f} ms, all {:.3f} ms{}",
+    session.log().trace(fmt::format("frame {}: {}x{}, {} rays, {}, {}, {} memory, kernel {:.3f} ms, all {:.3f} ms{}{}",
                                     number, frame.pass.width, frame.pass.height, frame.pass.rays(),
                                     session.device() ? session.device()->info.backend : "", name_of(frame.route),
                                     name_of(frame.report.memory), frame.report.kernel_ms, frame.milliseconds,
-                                    session.at_rest() ? ", at rest" : ""));
+                                    bricks_of(frame), session.at_rest() ? ", at rest" : ""));
 }
 
 std::string title_of(const Document& document) {

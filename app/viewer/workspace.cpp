@@ -22,6 +22,7 @@
 #include "app/viewer/tool_strip.h"
 #include "app/viewer/tools/camera_tool.h"
 #include "app/viewer/tools/cut_tools.h"
+#include "app/viewer/tools/gap_tool.h"
 #include "app/viewer/tools/light_tools.h"
 #include "app/viewer/tools/overlay_tool.h"
 #include "app/viewer/tools/sphere_tools.h"
@@ -92,6 +93,7 @@ Workspace::Workspace(Session& session) : session_(session), file_dialog_(session
         {[this] { return session_.offered_presets.has_value(); }, [this] { preset_dialog_.draw(session_, looks_); }});
 
     tools_.push_back(make_readout_tool(session));
+    tools_.push_back(make_gap_tool(session));
     tools_.push_back(make_overlay_tool(session));
     tools_.push_back(make_orientation_cube(session));
     tools_.push_back(make_plane_tool(session));

@@ -14,6 +14,9 @@ namespace {
 /// How long a scene must stay the same to count as at rest: longer than the gaps within a drag.
 constexpr std::chrono::milliseconds rest_after{120};
 
+/// The least pause between two looks at a pyramid that is being built.
+constexpr Clock::duration pyramid_pause = std::chrono::milliseconds(300);
+
 }  // namespace
 
 DrawingThread::DrawingThread(GLFWwindow* context, DeviceRequest device, Mailbox& mailbox, DrawingEvents events,
@@ -35,8 +38,8 @@ DrawingThread::DrawingThread(GLFWwindow* context, DeviceRequest device, Mailbox&
 DrawingThread::~DrawingThread() {
     const Lock lock(mutex_);
     stopping_ = true;
-    // A picture that is being saved is finished first.
-    if (work_ == Work::first_pass || work_ == Work::refinement) progress_->cancel();
+    std::erase_if(tasks_, [](const QueuedTask& queued) { return queued.at_exit == AtExit::give_up; });
+    if (work_ != Work::none && work_at_exit_ == AtExit::give_up) progress_->cancel();
     changed_.notify_one();
 }
 
@@ -52,10 +55,10 @@ void DrawingThread::request(std::size_t view, std::shared_ptr<const FrameRequest
     changed_.notify_one();
 }
 
-void DrawingThread::run(std::string failure_title, Task task) {
+void DrawingThread::run(std::string failure_title, Task task, AtExit at_exit) {
     const Lock lock(mutex_);
     interrupt_refinement();
-    tasks_.emplace_back(std::move(failure_title), std::move(task));
+    tasks_.push_back({std::move(failure_title), std::move(task), at_exit});
     changed_.notify_one();
 }
 
@@ -86,12 +89,20 @@ bool DrawingThread::running_task() const {
     return work_ == Work::task;
 }
 
+std::optional<double> DrawingThread::share_refined() const {
+    const Lock lock(mutex_);
+    if (work_ != Work::refinement) return std::nullopt;
+    const Progress::State state = progress_->state();
+    return state.stage.empty() ? std::nullopt : std::optional(state.fraction);
+}
+
 void DrawingThread::interrupt_refinement() {
     if (work_ == Work::refinement) progress_->cancel();
 }
 
-Progress& DrawingThread::begin(Work work) {
+Progress& DrawingThread::begin(Work work, AtExit at_exit) {
     work_ = work;
+    work_at_exit_ = at_exit;
     work_began_ = Clock::now();
     return progress_.emplace();
 }
@@ -105,14 +116,22 @@ std::optional<std::size_t> DrawingThread::next_to_answer() const {
     return std::nullopt;
 }
 
-/// The 3D view comes last, since it may never be done.
+Clock::time_point DrawingThread::refines_at(std::size_t view) const {
+    return std::max<Clock::time_point>(requested_ + rest_after, views_[view].not_before);
+}
+
+/// The one that is due first. Of those that are due now the 3D view comes last, since it may never be done.
 std::optional<std::size_t> DrawingThread::next_to_refine() const {
+    const Clock::time_point now = Clock::now();
+    std::optional<std::size_t> next;
     for (std::size_t view = view_count; view-- > 0;) {
         if (!views_[view].to_refine) continue;
         // Drawing continuously, a frame that nobody takes would be wasted.
-        if (!views_[view].request->goal.continuous || !chains_->at(view).has_unseen_frame()) return view;
+        if (views_[view].request->goal.continuous && chains_->at(view).has_unseen_frame()) continue;
+        if (refines_at(view) <= now) return view;
+        if (!next || refines_at(view) < refines_at(*next)) next = view;
     }
-    return std::nullopt;
+    return next;
 }
 
 void DrawingThread::serve(Painter& painter) {
@@ -121,7 +140,6 @@ void DrawingThread::serve(Painter& painter) {
         const std::optional<std::size_t> unanswered = next_to_answer();
         const std::optional<std::size_t> rough = next_to_refine();
         const auto withdrawn = std::ranges::find_if(views_, &View::withdrawn);
-        const Clock::time_point rests_at = requested_ + rest_after;
         if (!tasks_.empty()) {
             run_task(painter, lock);
         } else if (unanswered) {
@@ -131,10 +149,10 @@ void DrawingThread::serve(Painter& painter) {
             lock.unlock();
             chains_->at(static_cast<std::size_t>(withdrawn - views_.begin())).shrink();
             lock.lock();
-        } else if (rough && Clock::now() >= rests_at) {
+        } else if (rough && Clock::now() >= refines_at(*rough)) {
             run_pass(*rough, painter, lock);
         } else if (rough) {
-            changed_.wait_until(lock, rests_at);
+            changed_.wait_until(lock, refines_at(*rough));
         } else {
             changed_.wait(lock);
         }
@@ -142,17 +160,17 @@ void DrawingThread::serve(Painter& painter) {
 }
 
 void DrawingThread::run_task(Painter& painter, Lock& lock) {
-    const std::pair<std::string, Task> task = std::move(tasks_.front());
+    const QueuedTask queued = std::move(tasks_.front());
     tasks_.pop_front();
-    Progress& progress = begin(Work::task);
+    Progress& progress = begin(Work::task, queued.at_exit);
     lock.unlock();
     Mailbox::Letter outcome;
     try {
-        outcome = task.second(painter, progress);
+        outcome = queued.task(painter, progress);
     } catch (const Cancelled&) {
         outcome = {};
     } catch (const std::exception& failure) {
-        outcome = [this, title = task.first, cause = describe(failure)] { events_.message(title, cause); };
+        outcome = [this, title = queued.failure_title, cause = describe(failure)] { events_.message(title, cause); };
     }
     if (outcome) mailbox_.post(std::move(outcome));
     lock.lock();
@@ -179,7 +197,12 @@ void DrawingThread::run_pass(std::size_t view, Painter& painter, Lock& lock) {
     }
     lock.lock();
     work_ = Work::none;
-    if (drawn && state.request == request && !drawn->completes(request->goal)) state.to_refine = drawn;
+    if (!drawn || state.request != request || drawn->completes(request->goal)) return;
+    state.to_refine = drawn;
+    if (drawn->bricks == BrickState::building && drawn->fills(request->goal) && !request->goal.continuous) {
+        // Most of the time is left to those that build it.
+        state.not_before = Clock::now() + std::max(pyramid_pause, 3 * (Clock::now() - work_began_));
+    }
 }
 
 }  // namespace raylume::viewer

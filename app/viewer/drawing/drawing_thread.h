@@ -10,6 +10,9 @@ struct GLFWwindow;
 
 namespace raylume::viewer {
 
+/// What becomes of a task when the viewer ends.
+enum class AtExit : std::uint8_t { give_up, finish };
+
 /// Draws each view's newest request, refines them once the scene is at rest, and then sleeps. No call waits for a
 /// frame.
 class DrawingThread {
@@ -27,7 +30,7 @@ public:
     void request(std::size_t view, std::shared_ptr<const FrameRequest> request);
 
     /// If the task throws, the user gets a message under `failure_title`. The picture is drawn anew after it.
-    void run(std::string failure_title, Task task);
+    void run(std::string failure_title, Task task, AtExit at_exit = AtExit::give_up);
 
     /// Cancels the task that is running. Returns false if none is.
     bool cancel_task();
@@ -37,6 +40,8 @@ public:
     /// What the user is waiting for: a task, or the first frame of a request.
     [[nodiscard]] std::optional<Activity> activity() const;
     [[nodiscard]] bool running_task() const;
+    /// How far the pass is that refines a picture, if one is under way and can tell.
+    [[nodiscard]] std::optional<double> share_refined() const;
 
 private:
     enum class Work : std::uint8_t { none, task, first_pass, refinement };
@@ -47,14 +52,21 @@ private:
         bool unanswered = false;        ///< `request` still needs its first pass.
         std::optional<Pass> to_refine;  ///< The last pass of `request`, while it can be improved on.
         bool withdrawn = false;         ///< Its spare surfaces have yet to be freed.
+        Clock::time_point not_before;   ///< Refining any sooner would find nothing new.
+    };
+    struct QueuedTask {
+        std::string failure_title;
+        Task task;
+        AtExit at_exit = AtExit::give_up;
     };
 
     [[nodiscard]] std::optional<std::size_t> next_to_answer() const;
     [[nodiscard]] std::optional<std::size_t> next_to_refine() const;
+    [[nodiscard]] Clock::time_point refines_at(std::size_t view) const;
     void serve(Painter& painter);
     void run_task(Painter& painter, Lock& lock);
     void run_pass(std::size_t view, Painter& painter, Lock& lock);
-    Progress& begin(Work work);
+    Progress& begin(Work work, AtExit at_exit = AtExit::give_up);
     void interrupt_refinement();
 
     Mailbox& mailbox_;
@@ -66,8 +78,9 @@ private:
     std::array<View, view_count> views_;
     std::size_t last_drawn_ = 0;
     Clock::time_point requested_;
-    std::deque<std::pair<std::string, Task>> tasks_;
+    std::deque<QueuedTask> tasks_;
     Work work_ = Work::none;
+    AtExit work_at_exit_ = AtExit::give_up;
     std::optional<Progress> progress_;
     Clock::time_point work_began_;
     bool stopping_ = false;

@@ -14,7 +14,8 @@ public:
     void forget() { request_.reset(); }
 
     void record(std::shared_ptr<const FrameRequest> request, const Pass& pass) {
-        request_ = std::move(request);
+        const bool is_final = !pass.awaits_detail() && pass.bricks != BrickState::in_parts;
+        request_ = is_final ? std::move(request) : nullptr;
         pass_ = pass;
     }
 
@@ -23,7 +24,8 @@ public:
         const bool suits = request_ && pass_.fills(request.goal) && !request.goal.continuous &&
                            request_->options == request.options && request_->scene.camera == request.scene.camera &&
                            light_paths_of(request_->scene) == light_paths_of(request.scene);
-        return suits ? std::optional(Pass{pass_.width, pass_.height, pass_.rays() - 1, 1, true, true}) : std::nullopt;
+        if (!suits) return std::nullopt;
+        return Pass{pass_.width, pass_.height, pass_.rays() - 1, 1, true, true, 0, pass_.bricks};
     }
 
 private:

@@ -25,6 +25,14 @@ struct FrameRequest {
 
     [[nodiscard]] std::size_t view() const { return view_index(scene.slices.shown); }
     [[nodiscard]] bool traces_paths() const { return scene.mode == Mode::path && view() == 0 && !options.heat_map; }
+
+    /// For frames that come at once, whatever state the bricks are in.
+    [[nodiscard]] DrawOptions hasty_options() const {
+        DrawOptions hasty = options;
+        hasty.patience_ms = 0;
+        hasty.tolerate_damage = true;
+        return hasty;
+    }
 };
 
 /// A finished picture.

@@ -71,7 +71,7 @@ std::optional<Pass> Painter::paint(const std::shared_ptr<const FrameRequest>& re
     for (std::optional<Pass> resumed = before;; resumed.reset()) {
         std::string cause;
         try {
-            return draw(request, resumed, progress);
+            return draw_best(request, resumed, progress);
         } catch (const Cancelled&) {
             throw;
         } catch (const std::exception& failure) {
@@ -95,7 +95,8 @@ bool Painter::hand_over(const FrameRequest& request, std::vector<std::string>& u
         untried.erase(untried.begin());
         try {
             OpenedRenderer opened = open(backend, std::nullopt);
-            opened.renderer->draw(request.scene, request.options, *opened.renderer->make_canvas(1, 1), progress);
+            opened.renderer->draw(request.scene, request.hasty_options(), *opened.renderer->make_canvas(1, 1),
+                                  progress);
             adopt(std::move(opened));
             return true;
         } catch (const Cancelled&) {
@@ -121,12 +122,31 @@ Pass Painter::plan(const FrameRequest& request, const std::optional<Pass>& befor
     return pass;
 }
 
-Pass Painter::draw(const std::shared_ptr<const FrameRequest>& request, const std::optional<Pass>& before,
-                   Progress& progress) {
+void Painter::post_note(std::string note) {
+    mailbox_.post([&events = events_, note = std::move(note)] { events.note(note); });
+}
+
+/// Where not even waiting brings all the bricks, what fits at once is better than no picture.
+Pass Painter::draw_best(const std::shared_ptr<const FrameRequest>& request, const std::optional<Pass>& before,
+                        Progress& progress) {
+    const Pass pass = plan(*request, before);
+    if (pass.patience_ms) return draw(request, pass, before.has_value(), progress);
+    try {
+        return draw(request, pass, true, progress);
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error& failure) {
+        post_note(fmt::format("Some detail is left out: {}", failure.what()));
+    }
+    const Pass anew{.width = pass.width, .height = pass.height, .bricks = BrickState::capped};
+    return draw(request, anew, true, progress);
+}
+
+Pass Painter::draw(const std::shared_ptr<const FrameRequest>& request, Pass pass, bool refines, Progress& progress) {
     PassPlanner& planner = planners_.at(request->view());
     SwapChain& chain = chains_.at(request->view());
-    const Pass pass = plan(*request, before);
-    DrawOptions options = request->options;
+    DrawOptions options = request->hasty_options();
+    options.patience_ms = pass.patience_ms;
     options.first_sample = pass.shows_again ? pass.rays() : pass.first_sample;
     options.samples = pass.shows_again ? 0 : pass.samples;
     options.reuse_history = request->traces_paths();
@@ -143,16 +163,21 @@ Pass Painter::draw(const std::shared_ptr<const FrameRequest>& request, const std
     const FrameReport report = renderer_->draw(request->scene, options, canvas, progress);
     const auto drawn = Clock::now();
     surface.finish();
+    if (!pass.shows_again) pass.note(report.bricks);
+    for (std::string& note : renderer_->take_notes()) post_note(std::move(note));
     if (request->traces_paths() && !device_.kernel) film_.record(request, pass);
-    // Uploads are left out: they say nothing of the next frame.
-    if (!pass.shows_again) planner.record(pass, report.kernel_ms + milliseconds_since(drawn));
+    // Uploads are left out, and so are passes that drew again for late bricks: they say nothing of the next frame.
+    const bool drew_once = pass.patience_ms == 0 || (report.bricks.loaded == 0 && report.bricks.parts == 1);
+    if (!pass.shows_again && drew_once) planner.record(pass, report.kernel_ms + milliseconds_since(drawn));
     chain.publish(surface, {request, pass, surface.objects().texture, canvas.route(), report, milliseconds_since(start),
-                            before.has_value()});
+                            refines});
     mailbox_.wake();
 
     // Asking the driver takes longer than a fast frame.
     if (stopped_sharing || pass.completes(request->goal) || milliseconds_since(device_reported_) > 500) {
         device_.memory = renderer_->memory_use();
+        log_.trace(
+            fmt::format("device memory: {} bytes for the scene, {} in use", device_.memory.ours, device_.memory.used));
         report_device();
     }
     return pass;

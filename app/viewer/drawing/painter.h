@@ -31,6 +31,8 @@ struct DrawingEvents {
     std::function<void(const std::string& title, const std::string& text)> message;
     /// No back end can draw a request of this epoch.
     std::function<void(std::uint64_t epoch, const std::string& cause)> refused;
+    /// Worth knowing, but no reason to stop the user.
+    std::function<void(const std::string& note)> note;
 };
 
 /// Owns the renderer, and turns passes into frames. Lives on the drawing thread, with its OpenGL context current.
@@ -65,8 +67,10 @@ private:
     void reset_planners();
     void report_device();
     Pass plan(const FrameRequest& request, const std::optional<Pass>& before);
-    Pass draw(const std::shared_ptr<const FrameRequest>& request, const std::optional<Pass>& before,
-              Progress& progress);
+    Pass draw_best(const std::shared_ptr<const FrameRequest>& request, const std::optional<Pass>& before,
+                   Progress& progress);
+    Pass draw(const std::shared_ptr<const FrameRequest>& request, Pass pass, bool refines, Progress& progress);
+    void post_note(std::string note);
     bool hand_over(const FrameRequest& request, std::vector<std::string>& untried, Progress& progress);
 
     std::optional<int> cores_;

@@ -2,6 +2,7 @@
 
 #include <backends/imgui_impl_opengl3.h>
 #include <fmt/format.h>
+#include <glad/gl.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -21,6 +22,7 @@ struct FrameState {
     std::optional<double> redraw_within;
     int frames_to_settle = 0;
     bool logs_controls = false;
+    bool had_input = false;  ///< Since the window last settled.
     Places controls;
     Places logged_controls;
 } state;
@@ -66,7 +68,10 @@ void Gui::begin_frame() {
     }
     state.redraw_within.reset();
     state.frames_to_settle = std::max(state.frames_to_settle - 1, 0);
-    if (input_->pending()) state.frames_to_settle = std::max(state.frames_to_settle, 1);
+    if (input_->pending()) {
+        state.frames_to_settle = std::max(state.frames_to_settle, 1);
+        state.had_input = true;
+    }
     ImGui_ImplOpenGL3_NewFrame();
     input_->new_frame();
     ImGui::NewFrame();
@@ -78,7 +83,11 @@ void Gui::end_frame() {
     window_.clear();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     window_.present();
-    if (state.logs_controls) log_moved_controls(log_);
+    if (!state.logs_controls) return;
+    log_moved_controls(log_);
+    if (const GLenum error = glGetError(); error != GL_NO_ERROR) log_.tell(fmt::format("OpenGL error {:#06x}", error));
+    const bool is_settled = !input_->pending() && state.frames_to_settle == 0;
+    if (is_settled && std::exchange(state.had_input, false)) log_.tell("input taken");
 }
 
 std::optional<double> Gui::seconds_to_next_frame() const {

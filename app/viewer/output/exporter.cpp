@@ -26,24 +26,21 @@ Scene seen_as(Scene scene, std::optional<SlicePlane> slice) {
 
 PictureRequest picture_as_shown(const Session& session) {
     PictureRequest request{session.goal.width, session.goal.height, session.draw};
+    request.draw.detail = Detail::full;
     request.draw.samples = session.draw.heat_map ? 1 : session.goal.rays_at_rest;
     return request;
 }
 
 void write_picture(Session& session, const Scene& scene, const PictureRequest& request, const fs::path& path) {
-    session.run_task("Cannot save the picture", [&session, scene, request, path](Painter& painter, Progress& progress) {
+    const auto write = [&session, scene, request, path](Painter& painter, Progress& progress) {
         OutputFile file(path);
         write_pixels(draw_pixels(painter.renderer(), scene, request, output_format_of(path), progress), file, progress);
         file.commit();
         return [&session, path] { session.set_status(fmt::format("Saved {}", short_name(path))); };
-    });
-}
-
-Exporter::~Exporter() {
-    if (movie_under_way_.expired()) return;
-    // Cancelling reaches a load first.
-    if (session_.is_loading()) session_.cancel();
-    session_.cancel();
+    };
+    // Like a movie, a picture of a volume in bricks could keep the program from ending for hours.
+    const bool has_bricks = session.frame() && session.frame()->report.bricks.layers > 0;
+    session.run_task("Cannot save the picture", write, has_bricks ? AtExit::give_up : AtExit::finish);
 }
 
 glm::ivec2 Exporter::size() const { return settings.window_size ? window_size_ : settings.size; }
@@ -91,7 +88,6 @@ void Exporter::write_movie(const fs::path& path, Motion motion) {
     asked.draw.transparent &= numbered;
     const std::string done = numbered ? fmt::format("Saved {} and {} more", short_name(first), movie->frame_count() - 1)
                                       : fmt::format("Saved {}", short_name(path));
-    movie_under_way_ = movie;
     session_.run_task(failure, [&session = session_, movie, asked, path, done](Painter& painter, Progress& progress) {
         MovieFile file(path);
         file.draw(painter.renderer(), *movie, asked, progress);

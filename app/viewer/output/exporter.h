@@ -28,8 +28,6 @@ public:
     Exporter(Session& session, FileDialog& dialog) : session_(session), dialog_(dialog) {}
     Exporter(const Exporter&) = delete;
     Exporter& operator=(const Exporter&) = delete;
-    /// Gives up a movie that is under way, which could keep the program from ending for hours.
-    ~Exporter();
 
     ExportSettings settings;
 
@@ -48,10 +46,9 @@ private:
     Session& session_;
     FileDialog& dialog_;
     glm::ivec2 window_size_{1};  ///< Of the last frame: the session has none while panels are drawn.
-    std::weak_ptr<const Movie> movie_under_way_;
 };
 
-/// The window's picture once it is at rest.
+/// The window's picture once it is at rest, from each volume's own voxels.
 PictureRequest picture_as_shown(const Session& session);
 
 /// Draws and writes it between frames, and tells the user how that went.

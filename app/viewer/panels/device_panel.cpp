@@ -2,6 +2,7 @@
 
 #include "app/viewer/gui/icons.h"
 #include "app/viewer/gui/widgets.h"
+#include "app/viewer/panels/memory_view.h"
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/panels/selftest_view.h"
 
@@ -35,30 +36,20 @@ std::string details_of(const DeviceInfo& info) {
 
 bool is_same(const DeviceInfo& a, const DeviceInfo& b) { return a.backend == b.backend && a.index == b.index; }
 
-void draw_memory(const MemoryUse& memory) {
-    fact("This scene", byte_size(memory.ours));
-    tooltip("Voxels, grids and caches on the device.");
-    if (memory.total == 0) return;
-    if (memory.used == 0) return fact("In all", byte_size(memory.total));
-    fact("In use", fmt::format("{} of {}", byte_size(memory.used), byte_size(memory.total)));
-    tooltip("By all programs.");
-    ImGui::ProgressBar(static_cast<float>(memory.used) / static_cast<float>(memory.total), {-1, em(0.3F)}, "");
-}
-
 class DevicePanel final : public Panel {
 public:
-    explicit DevicePanel(Session& session) : session_(session), selftest_(session), listing_(session.mailbox()) {}
+    explicit DevicePanel(Session& session)
+        : session_(session), memory_(session), selftest_(session), listing_(session.mailbox()) {}
 
     void draw() override {
         if (!session_.device()) return paragraph("Starting the device…");
         const DeviceState& device = *session_.device();
         heading("Draw with");
         draw_devices(device.info);
+        memory_.draw();
         heading("This device");
         for (const auto& [name, value] : facts_of(device.info)) fact(name, value);
         if (device.kernel) fact("Your kernel", device.kernel->filename().string());
-        heading("Memory");
-        draw_memory(device.memory);
         if (session_.frame()) {
             heading("To the window");
             fact("Path", name_of(session_.frame()->route));
@@ -117,6 +108,7 @@ private:
     Session& session_;
     std::optional<std::vector<BackendDevices>> backends_;
     DeviceInfo automatic_;
+    MemoryView memory_;
     SelftestView selftest_;
     BackgroundJob listing_;
 };
