@@ -22,5 +22,5 @@ endif()
 
 if(RAYLUME_SANITIZE)
     add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-O1;-g1;-fno-omit-frame-pointer>")
-    add_link_options("$<HOST_LINK:${sanitizers}>")
+    add_link_options("$<$<LINK_LANGUAGE:CXX>:${sanitizers}>")
 endif()
