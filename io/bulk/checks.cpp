@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "io/bulk/chunk_cache.h"
 #include "io/bulk/memory_limit.h"
 #include "scene/error.h"
 
@@ -29,6 +30,13 @@ void prefer_large_pages([[maybe_unused]] std::span<std::byte> bytes) {
     }
 #endif
 }
+
+struct CountedVolume {
+    explicit CountedVolume(VolumeInfo info) : volume(std::move(info)) {}
+
+    MemoryVolume volume;
+    std::shared_ptr<const void> count = ChunkCache::count_as_kept(volume.bytes().size());
+};
 
 }  // namespace
 
@@ -81,9 +89,9 @@ std::shared_ptr<MemoryVolume> allocate_volume(VolumeInfo info) {
         throw Error(fmt::format("the voxels need {:.1f} GiB of memory, and this computer has {:.1f} GiB",
                                 gibibytes(bytes), gibibytes(memory_limit())));
     }
-    auto volume = std::make_shared<MemoryVolume>(std::move(info));
-    prefer_large_pages(volume->bytes());
-    return volume;
+    const auto counted = std::make_shared<CountedVolume>(std::move(info));
+    prefer_large_pages(counted->volume.bytes());
+    return {counted, &counted->volume};
 }
 
 }  // namespace raylume

@@ -27,7 +27,7 @@ void check_volume_info(const VolumeInfo& info);
 
 bool fits_in_memory(std::uint64_t bytes);
 
-/// Checks `info`, and that memory can hold the voxels, before it allocates them.
+/// Checks `info`, and that memory can hold the voxels, before it allocates them. They count against the host's budget.
 std::shared_ptr<MemoryVolume> allocate_volume(VolumeInfo info);
 
 }  // namespace raylume

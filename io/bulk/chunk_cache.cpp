@@ -113,6 +113,11 @@ std::shared_ptr<const void> ChunkCache::count_as_kept(std::size_t bytes) {
     return count;
 }
 
+std::size_t ChunkCache::room_to_keep() {
+    const std::size_t half = host_budget() / 2;
+    return half - std::min(shared_pool().kept_elsewhere.load(), half);
+}
+
 ChunkCache::ChunkCache(Decode decode, std::size_t decoding_bytes)
     : pool_(shared_pool()), decode_(std::move(decode)), decoding_bytes_(decoding_bytes) {}
 

@@ -46,6 +46,9 @@ public:
     /// Counts voxels that are kept elsewhere against the shared budget, for as long as the result lives.
     [[nodiscard]] static std::shared_ptr<const void> count_as_kept(std::size_t bytes);
 
+    /// What is left of the shared budget for such voxels.
+    [[nodiscard]] static std::size_t room_to_keep();
+
     /// A module has its own copy of this code, and must be given the program's pool before it makes a cache.
     static Pool& shared_pool();
     static void adopt_pool(Pool& pool);

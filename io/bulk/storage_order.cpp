@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include "io/bulk/byte_order.h"
 #include "io/bulk/checks.h"
 
 namespace raylume {
@@ -14,13 +15,6 @@ void gather(const std::byte* from, std::int64_t stride, std::int64_t count, std:
     const std::size_t step = static_cast<std::size_t>(stride) * bytes;
     for (std::int64_t i = 0; i < count; ++i, from += step, to += bytes) std::memcpy(to, from, bytes);
 }
-
-/// One axis of a copy, with strides in values.
-struct Walk {
-    std::int64_t count;
-    std::int64_t from_stride;
-    std::int64_t to_stride;
-};
 
 std::vector<Walk> walks_into(const VolumeInfo& info, const StorageOrder& order) {
     const std::int64_t grid = voxel_count(info.size);
@@ -35,17 +29,6 @@ std::vector<Walk> walks_into(const VolumeInfo& info, const StorageOrder& order) 
     }
     if (walks.empty()) walks.push_back({1, 1, 1});
     return walks;
-}
-
-/// The first walk is the innermost, and writes consecutive values.
-void copy_box(std::span<const Walk> walks, const std::byte* from, std::byte* to, std::size_t value_bytes) {
-    const Walk& walk = walks.back();
-    if (walks.size() == 1) return gather_values(from, walk.from_stride, walk.count, value_bytes, to);
-    const auto bytes = static_cast<std::int64_t>(value_bytes);
-    for (std::int64_t i = 0; i < walk.count; ++i) {
-        copy_box(walks.first(walks.size() - 1), from + i * walk.from_stride * bytes, to + i * walk.to_stride * bytes,
-                 value_bytes);
-    }
 }
 
 }  // namespace
@@ -104,6 +87,20 @@ void gather_values(const std::byte* from, std::int64_t stride, std::int64_t coun
     if (value_bytes == 8) gather<8>(from, stride, count, to);
 }
 
+void copy_walks(std::span<const Walk> walks, const std::byte* from, std::byte* to, std::size_t value_bytes,
+                std::endian order) {
+    const Walk& walk = walks.back();
+    if (walks.size() == 1) {
+        gather_values(from, walk.from_stride, walk.count, value_bytes, to);
+        return make_native({to, static_cast<std::size_t>(walk.count) * value_bytes}, value_bytes, order);
+    }
+    const auto bytes = static_cast<std::int64_t>(value_bytes);
+    for (std::int64_t i = 0; i < walk.count; ++i) {
+        copy_walks(walks.first(walks.size() - 1), from + i * walk.from_stride * bytes, to + i * walk.to_stride * bytes,
+                   value_bytes, order);
+    }
+}
+
 void scatter_values(const StorageOrder& order, std::int64_t first, std::span<const std::byte> values,
                     MemoryVolume& volume) {
     const std::size_t value_bytes = size_of(volume.info().type);
@@ -126,7 +123,7 @@ void scatter_values(const StorageOrder& order, std::int64_t first, std::span<con
         } else {
             box.insert(box.begin(), {1, 1, 1});
         }
-        copy_box(box, values.data(), volume.bytes().data() + static_cast<std::size_t>(to) * value_bytes, value_bytes);
+        copy_walks(box, values.data(), volume.bytes().data() + static_cast<std::size_t>(to) * value_bytes, value_bytes);
         first += taken;
         values = values.subspan(static_cast<std::size_t>(taken) * value_bytes);
     }

@@ -1,4 +1,5 @@
 #pragma once
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -34,6 +35,18 @@ std::int64_t stored_offset(const StorageOrder& order, AxisRole role, std::int64_
 /// Copies `count` values that lie `stride` values apart to consecutive places.
 void gather_values(const std::byte* from, std::int64_t stride, std::int64_t count, std::size_t value_bytes,
                    std::byte* to);
+
+/// One axis of a copy, with strides in values.
+struct Walk {
+    std::int64_t count;
+    std::int64_t from_stride;
+    std::int64_t to_stride;
+};
+
+/// Copies a box of values, and puts them into native order. The first walk is the innermost, and writes consecutive
+/// values.
+void copy_walks(std::span<const Walk> walks, const std::byte* from, std::byte* to, std::size_t value_bytes,
+                std::endian order = std::endian::native);
 
 /// Copies a run of the stored array, which starts at its value number `first`, to where it belongs in `volume`.
 void scatter_values(const StorageOrder& order, std::int64_t first, std::span<const std::byte> values,

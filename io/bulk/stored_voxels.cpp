@@ -3,12 +3,16 @@
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
+#include <optional>
+
 #include "io/bulk/byte_order.h"
 #include "io/bulk/checks.h"
+#include "io/bulk/chunk_cache.h"
 #include "io/bulk/decompress.h"
 #include "io/bulk/file_volume.h"
 #include "io/bulk/input_file.h"
 #include "io/bulk/text_streams.h"
+#include "io/bulk/unpacked_volume.h"
 #include "scene/error.h"
 
 namespace raylume {
@@ -34,9 +38,11 @@ std::uint64_t least_encoded_size(std::uint64_t bytes, Encoding encoding, VoxelTy
 }
 
 /// Refuses files that are too short for their share, and moves the offsets of raw ones to the first voxel.
-void locate_voxels(StoredVoxels& stored, std::uint64_t share, VoxelType type, Progress& progress) {
+/// Returns the bytes that they hold.
+std::uint64_t locate_voxels(StoredVoxels& stored, std::uint64_t share, VoxelType type, Progress& progress) {
     const bool raw = stored.encoding == Encoding::raw;
     const std::uint64_t needed = least_encoded_size(share, stored.encoding, type);
+    std::uint64_t total = 0;
     for (DataFile& file : stored.files) {
         progress.throw_if_cancelled();
         const std::uint64_t size = InputFile(file.path).size();
@@ -47,11 +53,13 @@ void locate_voxels(StoredVoxels& stored, std::uint64_t share, VoxelType type, Pr
                                                    share, raw ? "" : "only an encoded ", held));
         }
         if (raw) file.offset = size - (stored.at_end ? share : held);
+        total += held;
     }
     if (raw) {
         stored.skip = 0;
         stored.at_end = false;
     }
+    return total;
 }
 
 /// Each read of one channel passes over all that are interleaved with it, so only a few may be.
@@ -87,26 +95,34 @@ std::uint64_t skip_unless_cancelled(ByteStream& stream, std::uint64_t count, con
     return passed;
 }
 
-void decode_file(const StoredVoxels& stored, std::size_t number, MemoryVolume& volume, Progress& progress) {
-    const VoxelType type = volume.info().type;
-    const std::size_t share = volume.bytes().size() / stored.files.size();
+/// Where decoded voxels go: one of the two.
+struct Target {
+    std::shared_ptr<MemoryVolume> memory;
+    std::optional<UnpackedVolume> disk;
+};
+
+void decode_file(const StoredVoxels& stored, std::size_t number, VoxelType type, std::size_t share,
+                 const Target& target, Progress& progress) {
     const auto open = [&] { return decoded_stream(stored.files[number], stored.encoding, type); };
     std::uint64_t skip = stored.skip;
     if (stored.at_end) skip = std::max(skip_unless_cancelled(*open(), UINT64_MAX, progress), share) - share;
     const std::unique_ptr<ByteStream> stream = open();
     skip_unless_cancelled(*stream, skip, progress);
 
+    const bool in_place = target.memory && is_planar(stored.order);
+    const bool transposed = target.memory && !in_place;
     // Transposing is quick only when a piece holds many slices.
-    const bool planar = is_planar(stored.order);
-    const std::size_t piece_bytes = stored.files.size() > 1 || planar ? 2 * mebibyte : 32 * mebibyte;
-    std::vector<std::byte> staging(planar ? 0 : std::min(piece_bytes, share));
+    const std::size_t piece_bytes = transposed && stored.files.size() == 1 ? 32 * mebibyte : 2 * mebibyte;
+    std::vector<std::byte> staging(in_place ? 0 : std::min(piece_bytes, share));
     for (std::size_t at = number * share, end = at + share; at < end; at += piece_bytes) {
         const std::size_t length = std::min(piece_bytes, end - at);
         const std::span<std::byte> piece =
-            planar ? volume.bytes().subspan(at, length) : std::span(staging).first(length);
+            in_place ? target.memory->bytes().subspan(at, length) : std::span(staging).first(length);
         stream->read(piece);
         if (stored.encoding != Encoding::text) make_native(piece, size_of(type), stored.byte_order);
-        if (!planar) scatter_values(stored.order, static_cast<std::int64_t>(at / size_of(type)), piece, volume);
+        if (transposed)
+            scatter_values(stored.order, static_cast<std::int64_t>(at / size_of(type)), piece, *target.memory);
+        if (target.disk) target.disk->write(at, piece);
         progress.advance(length);
     }
     if (stored.nothing_follows && stream->skip(1) > 0) {
@@ -123,16 +139,24 @@ std::shared_ptr<const VoxelSource> open_stored_voxels(VolumeInfo info, StoredVox
     if (stored.files.empty() || bytes / size_of(info.type) % stored.files.size() != 0) {
         throw Error(fmt::format("the voxels cannot be shared equally among {} data files", stored.files.size()));
     }
-    locate_voxels(stored, bytes / stored.files.size(), info.type, progress);
-    if (stored.encoding == Encoding::raw && (suits_reading_in_place(stored.order) || !fits_in_memory(2 * bytes))) {
+    const std::uint64_t share = bytes / stored.files.size();
+    const VoxelType type = info.type;
+    const std::uint64_t encoded_bytes = locate_voxels(stored, share, type, progress);
+    if (stored.encoding == Encoding::raw &&
+        (suits_reading_in_place(stored.order) || bytes > ChunkCache::room_to_keep())) {
         return std::make_shared<FileVolume>(std::move(info), std::move(stored));
     }
 
-    const std::shared_ptr<MemoryVolume> volume = allocate_volume(std::move(info));
-    progress.begin("Reading " + stored.files.front().path.filename().string(), bytes);
+    Target target;
+    if (unpacks_into_memory(bytes)) {
+        target.memory = allocate_volume(std::move(info));
+    } else {
+        target.disk.emplace(std::move(info), stored.order, encoded_bytes);
+    }
+    progress.begin((target.disk ? "Unpacking " : "Reading ") + stored.files.front().path.filename().string(), bytes);
     const auto decode = [&](std::size_t number) {
         try {
-            decode_file(stored, number, *volume, progress);
+            decode_file(stored, number, type, share, target, progress);
         } catch (const Cancelled&) {
             throw;
         } catch (const FileError&) {
@@ -146,7 +170,7 @@ std::shared_ptr<const VoxelSource> open_stored_voxels(VolumeInfo info, StoredVox
     } else {
         tbb::parallel_for(std::size_t{0}, stored.files.size(), decode);
     }
-    return volume;
+    return target.disk ? target.disk->finish() : target.memory;
 }
 
 }  // namespace raylume

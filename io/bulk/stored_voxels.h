@@ -14,6 +14,7 @@ enum class Encoding : std::uint8_t { raw, deflate, bzip2, text, hex };
 struct DataFile {
     std::filesystem::path path;
     std::uint64_t offset = 0;  ///< Where the encoded data starts.
+    std::int64_t page = 0;     ///< From 1, if it is a page of a file: for messages.
 };
 
 /// Where and how a header says that its voxels are kept.
@@ -27,8 +28,8 @@ struct StoredVoxels {
     bool nothing_follows = false;  ///< Refuse compressed data that goes on after the voxels.
 };
 
-/// Checks the files against `info`. Raw voxels are then read in place, on demand; others are decoded into memory now,
-/// several files at once.
+/// Checks the files against `info`. Raw voxels are then read in place, on demand. Others are decoded now, several files
+/// at once: into memory or, past the host's budget, into a scratch file.
 std::shared_ptr<const VoxelSource> open_stored_voxels(VolumeInfo info, StoredVoxels stored, Progress& progress);
 
 }  // namespace raylume

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "scene/error.h"
+#include "scene/host_budget.h"
 
 namespace raylume {
 namespace {
@@ -122,7 +123,9 @@ private:
 void write_voxels(const VoxelSource& source, const VoxelOutput& output, std::string_view prefix, OutputFile& file,
                   Progress& progress) {
     constexpr std::int64_t piece_bytes = 1 << 20U;
-    constexpr int most_pieces_at_once = 32;
+    // Each is held as read, converted and compressed, and together they take a quarter of the budget at most.
+    const auto most_pieces_at_once =
+        static_cast<int>(std::clamp<std::uint64_t>(host_budget() / 12 / piece_bytes, 1, 32));
     const VolumeInfo& info = source.info();
     const std::int64_t together = output.interleave ? info.channels : 1;
     const std::int64_t voxel_bytes = together * static_cast<std::int64_t>(size_of(output.type));

@@ -140,16 +140,12 @@ PixelFormat FrameReader::read_samples(std::size_t index, std::span<std::byte> ou
     return decode_frame(instance_.codec, data, instance_.format, out);
 }
 
-void FrameReader::read(std::size_t index, bool rescale, MemoryVolume& volume, std::int64_t slice,
-                       std::int64_t time_point) {
-    const VolumeInfo& info = volume.info();
-    const std::size_t slice_bytes = instance_.format.pixels() * size_of(info.type);
+void FrameReader::read(std::size_t index, bool rescale, VoxelType type, std::span<std::byte* const> channels) {
     Planes planes;
-    for (std::int64_t channel = 0; channel < info.channels; ++channel) {
-        planes.at(static_cast<std::size_t>(channel)) =
-            volume.bytes(channel, time_point).subspan(static_cast<std::size_t>(slice) * slice_bytes, slice_bytes);
+    for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+        planes.at(channel) = {channels[channel], instance_.format.pixels() * size_of(type)};
     }
-    const bool in_place = info.channels == 1 && !rescale;
+    const bool in_place = channels.size() == 1 && !rescale;
     const std::size_t frame_bytes = instance_.format.frame_bytes();
     const auto staging = std::make_unique_for_overwrite<std::byte[]>(in_place ? 0 : frame_bytes);
     const std::span<std::byte> samples = in_place ? planes[0] : std::span(staging.get(), frame_bytes);
@@ -162,7 +158,7 @@ void FrameReader::read(std::size_t index, bool rescale, MemoryVolume& volume, st
     } else if (format.samples == 3) {
         separate_colours(samples, format, planes);
         if (format.colour != ColourModel::rgb) ybr_to_rgb(planes);
-    } else if (info.type == VoxelType::float32) {
+    } else if (type == VoxelType::float32) {
         write_rescaled(samples, format, instance_.frames[index], as<float>(planes[0]));
     } else {
         write_rescaled(samples, format, instance_.frames[index], as<double>(planes[0]));

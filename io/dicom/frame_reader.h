@@ -4,7 +4,7 @@
 
 #include "io/dicom/dataset_file.h"
 #include "io/dicom/instance.h"
-#include "scene/memory_volume.h"
+#include "scene/voxel_type.h"
 
 namespace raylume::dicom {
 
@@ -16,8 +16,8 @@ class FrameReader {
 public:
     explicit FrameReader(const Instance& instance) : instance_(instance) {}
 
-    /// Fills one slice, in every channel. With `rescale`, the volume is of floats and takes the rescaled values.
-    void read(std::size_t index, bool rescale, MemoryVolume& volume, std::int64_t slice, std::int64_t time_point);
+    /// Fills a slice of `type` for each channel. With `rescale`, those are floats and take the rescaled values.
+    void read(std::size_t index, bool rescale, VoxelType type, std::span<std::byte* const> channels);
 
 private:
     PixelFormat read_samples(std::size_t index, std::span<std::byte> out);

@@ -1,16 +1,14 @@
 #include "io/dicom/read_dicom.h"
 
 #include <fmt/core.h>
-#include <tbb/parallel_for_each.h>
 
 #include <algorithm>
 
-#include "io/bulk/checks.h"
 #include "io/bulk/header_text.h"
 #include "io/dicom/frame_reader.h"
 #include "io/dicom/geometry.h"
+#include "io/dicom/open_pictures.h"
 #include "io/dicom/scan.h"
-#include "io/imaging/blame_file.h"
 #include "io/imaging/series_choice.h"
 
 namespace raylume {
@@ -114,50 +112,15 @@ bool describe_values(const Series& series, const Stack& stack, VolumeInfo& info)
     return true;
 }
 
-struct PlacedPicture {
-    Picture picture;
-    std::int64_t slice = 0;
-    std::int64_t time_point = 0;
-};
-
-void decode(const Stack& stack, bool rescale, MemoryVolume& volume, Progress& progress) {
-    std::vector<PlacedPicture> pictures;
-    for (std::int64_t slice = 0; const std::vector<Picture>& repeats : stack.slices) {
-        for (std::int64_t time = 0; const Picture& picture : repeats) pictures.push_back({picture, slice, time++});
-        ++slice;
-    }
-    std::ranges::sort(pictures, {},
-                      [](const PlacedPicture& each) { return std::pair(each.picture.instance, each.picture.index); });
-
-    // A deflated file can only be read from its start, so its frames make one job.
-    std::vector<std::span<const PlacedPicture>> jobs;
-    for (const PlacedPicture& each : pictures) {
-        const Instance* instance = each.picture.instance;
-        if (instance->codec == Codec::deflated && !jobs.empty() && jobs.back().front().picture.instance == instance) {
-            jobs.back() = {jobs.back().data(), jobs.back().size() + 1};
-        } else {
-            jobs.emplace_back(&each, 1);
-        }
-    }
-    progress.begin("Reading DICOM slices", pictures.size());
-    tbb::parallel_for_each(jobs, [&](std::span<const PlacedPicture> job) {
-        const Instance& instance = *job.front().picture.instance;
-        FrameReader reader(instance);
-        for (const auto& [picture, slice, time_point] : job) {
-            blame_file(instance.path, [&] { reader.read(picture.index, rescale, volume, slice, time_point); });
-            progress.advance(1);
-        }
-    });
-}
-
 }  // namespace
 
 std::shared_ptr<const VoxelSource> read_dicom(const Probe& probe, const OpenOptions& options, Progress& progress) {
     const bool one_file = !probe.folder && !is_dicomdir(probe.path);
-    const std::vector<Instance> instances =
+    const auto scanned = std::make_shared<const std::vector<Instance>>(
         one_file
             ? scan_beside(probe.path, progress)
-            : scan_folder(probe.folder ? probe.path : std::filesystem::absolute(probe.path).parent_path(), progress);
+            : scan_folder(probe.folder ? probe.path : std::filesystem::absolute(probe.path).parent_path(), progress));
+    const std::vector<Instance>& instances = *scanned;
     const Instance* wanted = one_file && !options.series ? &instances.front() : nullptr;
     if (wanted != nullptr && !wanted->problem.empty()) throw Error(wanted->problem);
     if (wanted != nullptr && wanted->frames.empty()) throw Error("this DICOM file holds no picture");
@@ -187,10 +150,7 @@ std::shared_ptr<const VoxelSource> read_dicom(const Probe& probe, const OpenOpti
     offer_series(info, std::move(summaries), chosen);
     place_stack(stack, info);
     const bool rescale = describe_values(series, stack, info);
-
-    const std::shared_ptr<MemoryVolume> volume = allocate_volume(std::move(info));
-    decode(stack, rescale, *volume, progress);
-    return with_even_slices(stack, volume);
+    return with_even_slices(stack, open_pictures(std::move(info), stack, rescale, scanned, progress));
 }
 
 }  // namespace raylume

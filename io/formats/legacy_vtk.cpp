@@ -218,22 +218,28 @@ private:
     std::int64_t last_components_ = 0;
 };
 
-std::shared_ptr<const VoxelSource> fractions_to_bytes(const VoxelSource& fractions) {
-    VolumeInfo info = fractions.info();
-    info.type = VoxelType::uint8;
-    const std::shared_ptr<MemoryVolume> volume = allocate_volume(info);
-    std::vector<float> values;
-    for (std::int64_t channel = 0; channel < info.channels; ++channel) {
-        auto next = volume->voxels<std::uint8_t>(channel).begin();
-        for (const VoxelRegion& slab : split_into_slabs({.size = info.size, .channel = channel}, 1 << 18U)) {
-            values.resize(static_cast<std::size_t>(voxel_count(slab.size)));
-            fractions.read(slab, std::as_writable_bytes(std::span(values)));
-            for (const float value : values)
-                *next++ = static_cast<std::uint8_t>(value > 0 ? std::lround(std::min(value, 1.0F) * 255) : 0);
-        }
+/// Colours that are written as numbers from 0 to 1.
+class FractionsAsBytes final : public VoxelSource {
+public:
+    explicit FractionsAsBytes(std::shared_ptr<const VoxelSource> fractions)
+        : fractions_(std::move(fractions)), info_(fractions_->info()) {
+        info_.type = VoxelType::uint8;
     }
-    return volume;
-}
+
+    [[nodiscard]] const VolumeInfo& info() const override { return info_; }
+
+    void read(const VoxelRegion& region, std::span<std::byte> out) const override {
+        std::vector<float> values(static_cast<std::size_t>(voxel_count(region.size)));
+        fractions_->read(region, std::as_writable_bytes(std::span(values)));
+        std::ranges::transform(values, out.begin(), [](float value) {
+            return static_cast<std::byte>(value > 0 ? std::lround(std::min(value, 1.0F) * 255) : 0);
+        });
+    }
+
+private:
+    std::shared_ptr<const VoxelSource> fractions_;
+    VolumeInfo info_;
+};
 
 }  // namespace
 
@@ -250,7 +256,7 @@ std::shared_ptr<const VoxelSource> open_legacy_vtk(const Probe& probe, const Ope
                         .encoding = file.binary ? Encoding::raw : Encoding::text};
     if (place.fractions) info.type = VoxelType::float32;
     auto source = open_stored_voxels(std::move(info), std::move(stored), progress);
-    return place.fractions ? fractions_to_bytes(*source) : source;
+    return place.fractions ? std::make_shared<FractionsAsBytes>(source) : source;
 }
 
 }  // namespace raylume

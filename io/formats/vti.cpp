@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <pugixml.hpp>
 
 #include "io/bulk/byte_order.h"
@@ -10,6 +11,7 @@
 #include "io/bulk/header_text.h"
 #include "io/bulk/stored_voxels.h"
 #include "io/bulk/text_streams.h"
+#include "io/bulk/unpacked_volume.h"
 #include "io/bulk/xml_limits.h"
 #include "io/formats/vti_outline.h"
 #include "io/formats/vti_payload.h"
@@ -146,24 +148,28 @@ std::unique_ptr<ByteStream> open_block(const Probe& probe, const Block& block, c
     return unwrap_vti_array(std::move(stream), wrapping, bytes);
 }
 
-void read_block(ByteStream& stream, const VoxelRegion& region, std::endian byte_order, MemoryVolume& volume,
-                Progress& progress) {
-    const VolumeInfo& info = volume.info();
+/// Takes a row of voxels with their channels side by side, and the byte of a channel's grid at which it starts.
+using RowSink = std::function<void(std::size_t at, std::span<const std::byte> row)>;
+
+void read_blocks(const Probe& probe, std::span<const Block> blocks, const VtiWrapping& wrapping, const VolumeInfo& info,
+                 const RowSink& put, Progress& progress) {
     const std::size_t value_bytes = size_of(info.type);
-    std::vector<std::byte> row(static_cast<std::size_t>(region.size[0] * info.channels) * value_bytes);
-    for (std::int64_t z = region.first[2]; z < region.first[2] + region.size[2]; ++z) {
-        for (std::int64_t y = region.first[1]; y < region.first[1] + region.size[1]; ++y) {
-            stream.read(row);
-            make_native(row, value_bytes, byte_order);
-            const auto first = static_cast<std::size_t>((z * info.size[1] + y) * info.size[0] + region.first[0]);
-            for (std::int64_t channel = 0; channel < info.channels; ++channel) {
-                gather_values(&row[static_cast<std::size_t>(channel) * value_bytes], info.channels, region.size[0],
-                              value_bytes, &volume.bytes(channel, 0)[first * value_bytes]);
+    progress.begin("Reading " + probe.path.filename().string(), checked_byte_count(info));
+    for (const Block& block : blocks) {
+        const VoxelRegion& region = block.region;
+        const std::unique_ptr<ByteStream> stream = open_block(probe, block, wrapping, info);
+        std::vector<std::byte> row(static_cast<std::size_t>(region.size[0] * info.channels) * value_bytes);
+        for (std::int64_t z = region.first[2]; z < region.first[2] + region.size[2]; ++z) {
+            for (std::int64_t y = region.first[1]; y < region.first[1] + region.size[1]; ++y) {
+                stream->read(row);
+                if (block.form != Block::Form::text) make_native(row, value_bytes, wrapping.byte_order);
+                put(static_cast<std::size_t>((z * info.size[1] + y) * info.size[0] + region.first[0]) * value_bytes,
+                    row);
+                progress.advance(row.size());
             }
-            progress.advance(row.size());
         }
+        stream->finish();
     }
-    stream.finish();
 }
 
 }  // namespace
@@ -201,13 +207,25 @@ std::shared_ptr<const VoxelSource> open_vti(const Probe& probe, const OpenOption
         return open_stored_voxels(std::move(info), std::move(stored), progress);
     }
 
+    const auto channels = static_cast<std::size_t>(info.channels);
+    if (!unpacks_into_memory(checked_byte_count(info))) {
+        const UnpackedVolume unpacked(info, interleaved_order(info), probe.size);
+        const RowSink write = [&](std::size_t at, std::span<const std::byte> row) {
+            unpacked.write(at * channels, row);
+        };
+        read_blocks(probe, blocks, wrapping, info, write, progress);
+        return unpacked.finish();
+    }
     const std::shared_ptr<MemoryVolume> volume = allocate_volume(info);
     if (blocks.size() > 1) std::ranges::fill(volume->bytes(), std::byte{0});  // Pieces that overlap can hide a gap.
-    progress.begin("Reading " + probe.path.filename().string(), volume->bytes().size());
-    for (const Block& block : blocks) {
-        const std::endian order = block.form == Block::Form::text ? std::endian::native : wrapping.byte_order;
-        read_block(*open_block(probe, block, wrapping, info), block.region, order, *volume, progress);
-    }
+    const RowSink separate = [&, value_bytes = size_of(info.type)](std::size_t at, std::span<const std::byte> row) {
+        const auto width = static_cast<std::int64_t>(row.size() / channels / value_bytes);
+        for (std::int64_t channel = 0; channel < info.channels; ++channel) {
+            gather_values(&row[static_cast<std::size_t>(channel) * value_bytes], info.channels, width, value_bytes,
+                          &volume->bytes(channel, 0)[at]);
+        }
+    };
+    read_blocks(probe, blocks, wrapping, info, separate, progress);
     return volume;
 }
 

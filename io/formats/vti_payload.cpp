@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "io/bulk/byte_order.h"
+#include "io/bulk/checks.h"
 #include "io/bulk/decompress.h"
 #include "io/bulk/header_text.h"
 #include "scene/error.h"
@@ -66,6 +67,7 @@ public:
             (blocks - 1) * block_bytes_ + (last == 0 ? block_bytes_ : last) != bytes) {
             throw wrong_length(bytes);
         }
+        if (!fits_in_memory(block_bytes_)) throw Error("one compressed block is larger than this computer's memory");
         for (std::uint64_t i = 0; i < blocks; ++i) {
             const std::uint64_t length = read_word(*stored_, wrapping);
             if (length > wrapping.file_size - starts_.back()) throw Error("the compressed data is truncated");

@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 #include <spng.h>
-#include <tbb/parallel_for_each.h>
 
 #include <algorithm>
 
-#include "io/bulk/checks.h"
 #include "io/bulk/decompress.h"
 #include "io/bulk/input_file.h"
+#include "io/imaging/open_planes.h"
 #include "scene/error.h"
 
 namespace raylume::stack {
@@ -36,22 +35,24 @@ public:
         return info;
     }
 
-    void decode(MemoryVolume& volume, const Plane& plane, std::int64_t plane_channels) {
-        const VolumeInfo& info = volume.info();
+    void decode(const VolumeInfo& info, std::span<std::byte* const> samples) {
+        const VolumeInfo own = describe();
+        if (own.size[0] != info.size[0] || own.size[1] != info.size[1] || own.type != info.type) {
+            throw FileError(file_.path(), "the file changed while it was read");
+        }
         const std::size_t value_bytes = size_of(info.type);
-        const std::span<std::byte> first = PlaneSet::target(volume, plane, 0);
-        // spng refuses a buffer that is too small, so a file that has changed since cannot overrun it.
-        if (header_.color_type == SPNG_COLOR_TYPE_GRAYSCALE && plane_channels == 1) {
-            check(spng_decode_image(context_.get(), first.data(), first.size(),
-                                    value_bytes == 1 ? SPNG_FMT_G8 : SPNG_FMT_PNG, 0));
+        const std::int64_t pixels = voxel_count(own.size);
+        const std::size_t bytes = static_cast<std::size_t>(pixels) * value_bytes;
+        if (header_.color_type == SPNG_COLOR_TYPE_GRAYSCALE && samples.size() == 1) {
+            check(
+                spng_decode_image(context_.get(), samples[0], bytes, value_bytes == 1 ? SPNG_FMT_G8 : SPNG_FMT_PNG, 0));
             return;
         }
-        const auto rgba = std::make_unique_for_overwrite<std::byte[]>(4 * first.size());
-        check(spng_decode_image(context_.get(), rgba.get(), 4 * first.size(),
+        const auto rgba = std::make_unique_for_overwrite<std::byte[]>(4 * bytes);
+        check(spng_decode_image(context_.get(), rgba.get(), 4 * bytes,
                                 value_bytes == 1 ? SPNG_FMT_RGBA8 : SPNG_FMT_RGBA16, 0));
-        for (std::int64_t channel = 0; channel < plane_channels; ++channel) {
-            gather_values(&rgba[static_cast<std::size_t>(channel) * value_bytes], 4, info.size[0] * info.size[1],
-                          value_bytes, PlaneSet::target(volume, plane, channel).data());
+        for (std::size_t sample = 0; sample < samples.size(); ++sample) {
+            gather_values(&rgba[sample * value_bytes], 4, pixels, value_bytes, samples[sample]);
         }
     }
 
@@ -92,21 +93,23 @@ private:
     spng_ihdr header_{};
 };
 
+class PngDecoder final : public PlaneDecoder {
+public:
+    void decode(const PlaneSet& set, const Plane& plane, const PlanePart& part) override {
+        PngFile(set.files[plane.file]).decode(set.info, part.samples);
+    }
+};
+
 }  // namespace
 
 PlaneSet describe_png(const std::filesystem::path& path) {
     return {.info = PngFile(path).describe(), .files = {path}, .planes = {Plane{}}};
 }
 
-std::shared_ptr<const VoxelSource> decode_png_planes(PlaneSet set, Progress& progress) {
+std::shared_ptr<const VoxelSource> open_png_planes(PlaneSet set, Progress& progress) {
     const std::int64_t plane_channels = set.info.size[2] * set.info.channels * set.info.frames / std::ssize(set.planes);
-    const std::shared_ptr<MemoryVolume> volume = allocate_volume(std::move(set.info));
-    progress.begin("Reading PNG slices", set.planes.size());
-    tbb::parallel_for_each(set.planes, [&](const Plane& plane) {
-        PngFile(set.files[plane.file]).decode(*volume, plane, plane_channels);
-        progress.advance(1);
-    });
-    return volume;
+    for (Plane& plane : set.planes) plane.samples = plane_channels;
+    return open_planes(std::move(set), [] { return std::make_unique<PngDecoder>(); }, "Reading PNG slices", progress);
 }
 
 }  // namespace raylume::stack

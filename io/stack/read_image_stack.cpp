@@ -11,7 +11,7 @@
 #include "io/imaging/series_choice.h"
 #include "io/stack/join_files.h"
 #include "io/stack/png_slices.h"
-#include "io/tiff/decode_planes.h"
+#include "io/tiff/open_pages.h"
 #include "io/tiff/read_tiff.h"
 
 namespace raylume {
@@ -114,7 +114,7 @@ PlaneSet describe_sequence(const Candidate& candidate, Progress& progress) {
 
 std::shared_ptr<const VoxelSource> read_image_stack(const Probe& probe, const OpenOptions& options,
                                                     Progress& progress) {
-    if (!probe.folder) return decode_png_planes(describe_png(probe.path), progress);
+    if (!probe.folder) return open_png_planes(describe_png(probe.path), progress);
 
     const std::vector<Candidate> candidates = find_candidates(probe.path, progress);
     const auto largest = std::ranges::max_element(candidates, {}, [](const Candidate& candidate) {
@@ -123,7 +123,7 @@ std::shared_ptr<const VoxelSource> read_image_stack(const Probe& probe, const Op
         return std::pair(size[2] > 1 || candidate.sequence.files.size() > 1, checked_product(size));
     });
     if (largest->describes_itself()) {
-        return tiff::decode_planes(describe_tiff(largest->sequence.files.front().path, options, progress), progress);
+        return tiff::open_pages(describe_tiff(largest->sequence.files.front().path, options, progress), progress);
     }
 
     std::vector<SeriesInfo> series;
@@ -133,7 +133,7 @@ std::shared_ptr<const VoxelSource> read_image_stack(const Probe& probe, const Op
     series[chosen].size = set.info.size;
     offer_series(set.info, std::move(series), chosen);
     const bool png = is_png_name(set.files.front());
-    return (png ? decode_png_planes : tiff::decode_planes)(std::move(set), progress);
+    return (png ? open_png_planes : tiff::open_pages)(std::move(set), progress);
 }
 
 }  // namespace raylume

@@ -42,15 +42,12 @@ std::optional<std::uint64_t> locate_data(const TiffFile& file, const Page& page,
     const auto bits = file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
     const bool raw = file.field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE;
     const std::uint64_t needed = page.format.bytes() / size_of(page.format.type) / 8 * bits;
-    // Tiles may be left out where a picture is empty; strips may not. No codec here does better than this ratio.
-    constexpr std::uint64_t best_ratio = 1U << 17U;
+    // Tiles may be left out where a picture is empty; strips may not.
     if (!tiled && stored < (raw ? needed : needed / best_ratio)) {
         throw Error(fmt::format("the file is truncated: {} bytes cannot hold {}x{} pixels", stored, page.format.width,
                                 page.format.height));
     }
-    const bool as_voxels = raw && bits == 8 * size_of(page.format.type) && stored >= page.format.bytes() &&
-                           file.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB &&
-                           (count == 1 || stored == page.format.bytes());
+    const bool as_voxels = page.raw && stored >= page.format.bytes() && (count == 1 || stored == page.format.bytes());
     return as_voxels && one_piece ? std::optional(start) : std::nullopt;
 }
 
@@ -77,12 +74,27 @@ std::uint64_t PageFormat::bytes() const {
     return checked_byte_count({.type = type, .size = {width, height, 1}, .channels = samples});
 }
 
+TileSize tile_size(const TiffFile& file) {
+    const auto field = [&](ttag_t tag) -> std::int64_t { return file.field<std::uint32_t>(tag); };
+    if (TIFFIsTiled(file.handle()) != 0) return {field(TIFFTAG_TILEWIDTH), field(TIFFTAG_TILELENGTH)};
+    return {field(TIFFTAG_IMAGEWIDTH), std::min(field(TIFFTAG_ROWSPERSTRIP), field(TIFFTAG_IMAGELENGTH))};
+}
+
+bool stores_voxels_as_they_are(const TiffFile& file, VoxelType type) {
+    return file.field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
+           file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE) == 8 * size_of(type) &&
+           file.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB;
+}
+
 Page describe_page(const TiffFile& file, std::uint64_t file_size) {
     const auto photometric = file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
     Page page{.directory = TIFFCurrentDirOffset(file.handle()),
               .format = {.width = file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                          .height = file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
-                         .samples = file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)}};
+                         .samples = file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)},
+              .tile = tile_size(file),
+              .byte_order = file.byte_order(),
+              .levels = file.sub_directories().size()};
     page.rgb = page.format.samples >= 3 && (photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_YCBCR);
     page.planar = page.format.samples > 1 && file.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
     page.preview = (file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
@@ -90,6 +102,7 @@ Page describe_page(const TiffFile& file, std::uint64_t file_size) {
         page.format.type = voxel_type(file.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT),
                                       file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE));
         check_coding(file, page);
+        page.raw = stores_voxels_as_they_are(file, page.format.type);
         page.raw_offset = locate_data(file, page, file_size);
     } catch (const Error& error) {
         page.problem = error.what();
@@ -103,6 +116,7 @@ std::vector<Page> list_pages(TiffFile& file, const Progress& progress) {
     do {
         progress.throw_if_cancelled();
         pages.push_back(describe_page(file, file_size));
+        pages.back().number = std::ssize(pages);
     } while (file.next_page());
     return pages;
 }
@@ -138,7 +152,13 @@ VolumeInfo describe_volume(const Page& model, const StorageOrder& page_axes) {
 }
 
 Plane place_page(const Page& page, const StorageOrder& page_axes, std::int64_t index) {
-    Plane plane{.directory = page.directory};
+    Plane plane{.directory = page.directory,
+                .samples = page.format.samples,
+                .page = page.number,
+                .tile = page.tile,
+                .raw = page.raw,
+                .levels = page.levels};
+    if (page.raw_offset) plane.pixels = RawPixels{*page.raw_offset, page.planar, page.byte_order};
     Plane weight{.slice = 1, .channel = page.format.samples, .frame = 1};
     for (const auto& [role, size] : page_axes) {
         const auto member = role == AxisRole::z         ? &Plane::slice

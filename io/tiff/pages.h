@@ -7,6 +7,9 @@
 
 namespace raylume::tiff {
 
+/// No codec here makes pixels smaller than this many times.
+inline constexpr std::uint64_t best_ratio = 1U << 17U;
+
 /// What must be equal in all pages of a volume.
 struct PageFormat {
     std::int64_t width = 0;
@@ -20,13 +23,22 @@ struct PageFormat {
 
 struct Page {
     std::uint64_t directory = 0;
+    std::int64_t number = 1;
     PageFormat format;
+    TileSize tile{};
+    std::endian byte_order = std::endian::little;
+    std::size_t levels = 0;  ///< Coarser copies that hang off it.
+    bool raw = false;
     bool rgb = false;
     bool planar = false;
     bool preview = false;                     ///< A thumbnail, a coarser level or a mask.
     std::optional<std::uint64_t> raw_offset;  ///< Set if the voxels lie there as they are, in one piece.
     std::string problem;                      ///< Why it cannot be read, which matters only if it is used.
 };
+
+/// Of the page that the file is at. A strip is a tile as wide as the page.
+TileSize tile_size(const TiffFile& file);
+bool stores_voxels_as_they_are(const TiffFile& file, VoxelType type);
 
 /// Describes the page that the file is at, and checks that the file holds its data.
 Page describe_page(const TiffFile& file, std::uint64_t file_size);

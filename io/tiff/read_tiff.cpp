@@ -5,9 +5,10 @@
 #include <algorithm>
 
 #include "io/tiff/array_shape.h"
-#include "io/tiff/decode_planes.h"
 #include "io/tiff/imagej.h"
 #include "io/tiff/ome.h"
+#include "io/tiff/open_pages.h"
+#include "io/tiff/pages.h"
 
 namespace raylume {
 namespace {
@@ -158,9 +159,9 @@ PlaneSet describe_tiff_slice(const std::filesystem::path& path, Progress& progre
 
 std::shared_ptr<const VoxelSource> read_tiff(const Probe& probe, const OpenOptions& options, Progress& progress) {
     progress.begin("Reading TIFF headers", 0);
-    return decode_planes(probe.text().starts_with('<') ? describe_ome_companion(probe.path, options, progress)
-                                                       : describe_tiff(probe.path, options, progress),
-                         progress);
+    return open_pages(probe.text().starts_with('<') ? describe_ome_companion(probe.path, options, progress)
+                                                    : describe_tiff(probe.path, options, progress),
+                      progress);
 }
 
 }  // namespace raylume

@@ -38,7 +38,8 @@ TiffFile::TiffFile(std::filesystem::path path, std::uint64_t directory) : path_(
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_complaint, &complaint_);
     TIFFOpenOptionsSetWarningHandlerExtR(options.get(), note_lost_description, &description_lost_);
     // m: mapped pages would count as memory in use. c: keep long strips whole. h: do not read the first page.
-    handle_.reset(TIFFOpenExt(path_.c_str(), directory == 0 ? "rmc" : "rmch", options.get()));
+    // O: of the places of strips and tiles, read only those that are needed.
+    handle_.reset(TIFFOpenExt(path_.c_str(), directory == 0 ? "rmc" : "rmchO", options.get()));
     if (!handle_) fail("it is not a TIFF file, or is truncated or damaged");
     if (description_lost_) fail("the file is truncated: its description is cut off");
     if (directory != 0) go_to(directory);
@@ -68,6 +69,13 @@ bool TiffFile::next_page() {
     }
     if (TIFFReadDirectory(handle()) == 0) fail("the list of pages is truncated or damaged");
     return true;
+}
+
+std::vector<std::uint64_t> TiffFile::sub_directories() const {
+    std::uint16_t count = 0;
+    const std::uint64_t* offsets = nullptr;
+    if (TIFFGetField(handle(), TIFFTAG_SUBIFD, &count, &offsets) == 0 || offsets == nullptr) return {};
+    return {offsets, offsets + count};
 }
 
 std::span<const std::byte> TiffFile::private_field(ttag_t tag, TIFFDataType type) const {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace raylume::tiff {
 
@@ -36,6 +37,9 @@ public:
         return otherwise;
     }
     [[nodiscard]] std::string description() const { return field<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""); }
+
+    /// The offsets of the pictures that hang off this page.
+    [[nodiscard]] std::vector<std::uint64_t> sub_directories() const;
 
     /// The values of a tag that libtiff has no name for, if they are of that type.
     [[nodiscard]] std::span<const std::byte> private_field(ttag_t tag, TIFFDataType type) const;

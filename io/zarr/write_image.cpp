@@ -60,7 +60,12 @@ ArrayLayout layout_of(const VolumeInfo& level, fs::path folder) {
 void for_each_bar(const VoxelSource& source, std::int64_t chunks_per_bar, const BarVisitor& visit) {
     const VolumeInfo& info = source.info();
     Extent step = brick_size(info.size);
-    step[0] *= chunks_per_bar;
+    // A thread holds its bar and a few chunks: for a coarser level, the eight that one is made from.
+    constexpr std::int64_t chunks_beside_bar = 12;
+    const auto room = static_cast<std::int64_t>(host_budget() / 4 / size_of(info.type)) / voxel_count(step);
+    const std::int64_t threads =
+        std::clamp<std::int64_t>(room / (chunks_beside_bar + 1), 1, tbb::this_task_arena::max_concurrency());
+    step[0] *= std::clamp<std::int64_t>(room / threads - chunks_beside_bar, 1, chunks_per_bar);
     VoxelRegion next;
     const auto choose = [&](tbb::flow_control& flow) {
         VoxelRegion bar = next;
@@ -86,7 +91,7 @@ void for_each_bar(const VoxelSource& source, std::int64_t chunks_per_bar, const 
         source.read(bar, voxels);
         visit(bar, voxels);
     };
-    tbb::parallel_pipeline(static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
+    tbb::parallel_pipeline(static_cast<std::size_t>(threads),
                            tbb::make_filter<void, VoxelRegion>(tbb::filter_mode::serial_in_order, choose) &
                                tbb::make_filter<VoxelRegion, void>(tbb::filter_mode::parallel, read));
 }

@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 
+#include "tests/io/small_budget.h"
 #include "tests/io/tiff_samples.h"
 
 namespace raylume::sample {
@@ -53,6 +54,25 @@ void write_stack(const ScratchFolder& folder, const std::string& pattern, const 
         write_slice(
             folder,
             fmt::format(fmt::runtime(pattern), 8 + i++ % info.size[2], 9 + grid % channels, 8 + grid / channels), page);
+    }
+}
+
+TEST(ImageStack, PastTheBudgetIsReadOnDemandWithFewDescriptors) {
+    const Volume volume = random_volume({.type = uint16, .size = {9, 7, 40}, .channels = 3});
+    for (const char* pattern : {"s{0}.png", "s{0}.tif"}) {
+        const ScratchFolder folder;
+        write_stack(folder, pattern, volume, 3);
+        const SmallBudget budget(4096);
+        const std::ptrdiff_t before = open_descriptors();
+        const Source got = open(folder.path());
+        EXPECT_TRUE(same_in_any_box(got, volume)) << pattern;
+        EXPECT_LE(open_descriptors(), before + 1);
+
+        const Source again = open(folder.path());
+        const std::string name = fmt::format(fmt::runtime(pattern), 20);
+        std::filesystem::resize_file(folder / name, 100);
+        EXPECT_TRUE(fails_at(again, {8, 6, 12}, name));
+        EXPECT_EQ(value_at(again, {1, 2, 13}), value_at(volume, {1, 2, 13}));
     }
 }
 
