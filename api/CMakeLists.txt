@@ -7,3 +7,5 @@ if(TARGET raylume_cuda)
     target_link_libraries(raylume_api PRIVATE raylume_cuda)
     target_compile_definitions(raylume_api PRIVATE RAYLUME_WITH_CUDA)
 endif()
+
+add_subdirectory(library)

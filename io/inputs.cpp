@@ -53,6 +53,13 @@ fs::path resolved(const fs::path& input) {
     return path.has_filename() ? path : path.parent_path();
 }
 
+void OpenedVolumes::keep(const Scene& scene) {
+    opened_.insert(opened_.end(), scene.volumes.begin(), scene.volumes.end());
+    for (const SphereGroup& group : scene.spheres) {
+        if (const auto* atoms = std::get_if<Atoms>(&group)) opened_atoms_.push_back(*atoms);
+    }
+}
+
 void OpenedVolumes::open(Atoms& atoms) {
     const fs::path as_given = atoms.path;
     atoms.path = resolved(as_given);

@@ -36,6 +36,8 @@ public:
     void open(Layer& layer);
     /// Likewise for the source of a group of atoms.
     void open(Atoms& atoms);
+    /// What the scene shows counts as opened, and is not read again.
+    void keep(const Scene& scene);
 
 private:
     Progress& progress_;

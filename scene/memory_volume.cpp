@@ -1,6 +1,6 @@
 #include "scene/memory_volume.h"
 
-#include <cstring>
+#include "scene/copy_region.h"
 
 namespace raylume {
 
@@ -20,16 +20,7 @@ std::span<std::byte> MemoryVolume::bytes(std::int64_t channel, std::int64_t fram
 }
 
 void MemoryVolume::read(const VoxelRegion& region, std::span<std::byte> out) const {
-    const std::size_t voxel_bytes = size_of(info_.type);
-    const std::size_t row_bytes = static_cast<std::size_t>(region.size[0]) * voxel_bytes;
-    const std::byte* grid = bytes_.get() + offset_of(region.channel, region.frame);
-    std::byte* row = out.data();
-    for (std::int64_t z = region.first[2]; z < region.first[2] + region.size[2]; ++z) {
-        for (std::int64_t y = region.first[1]; y < region.first[1] + region.size[1]; ++y, row += row_bytes) {
-            const auto first = static_cast<std::size_t>((z * info_.size[1] + y) * info_.size[0] + region.first[0]);
-            std::memcpy(row, grid + first * voxel_bytes, row_bytes);
-        }
-    }
+    copy_region(bytes_.get() + offset_of(region.channel, region.frame), info_, region, out);
 }
 
 }  // namespace raylume

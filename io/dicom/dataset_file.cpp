@@ -10,6 +10,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "io/imaging/own_folder.h"
 #include "scene/error.h"
 
 namespace raylume::dicom {
@@ -25,7 +26,13 @@ bool configure_dcmtk() {
     dcmAcceptUnexpectedImplicitEncoding.set(OFTrue);
     dcmIgnoreFileMetaInformationGroupLength.set(OFTrue);
     dcmReplaceWrongDelimitationItem.set(OFTrue);
-    return dcmDataDict.isDictionaryLoaded();
+    if (dcmDataDict.isDictionaryLoaded()) return true;
+    // The tarball brings the dictionaries, for computers that have no DCMTK.
+    DcmDataDictionary& dictionary = dcmDataDict.wrlock();
+    const bool loaded = dictionary.loadDictionary((own_folder() / "dicom.dic").c_str()) &&
+                        dictionary.loadDictionary((own_folder() / "private.dic").c_str());
+    dcmDataDict.wrunlock();
+    return loaded;
 }
 
 /// DCMTK recurses into nested sequences without a limit, so this stream runs dry before the stack does.

@@ -3,22 +3,29 @@
 
 #include "io/formats/imaging.h"
 #include "io/imaging/module.h"
+#include "io/imaging/own_folder.h"
 #include "scene/host_budget.h"
 
 namespace raylume {
 namespace {
 
+/// A build has the module beside the program and the library, and an installed library has it in a folder of its own.
+/// The bare name leaves the search to the loader, whom an installed program tells where to look.
+std::filesystem::path module_path() {
+    const std::filesystem::path folder = own_folder();
+    for (const std::filesystem::path& place : {folder, folder / "raylume"}) {
+        std::error_code unknown;
+        if (!folder.empty() && exists(place / imaging_module_name, unknown)) return place / imaging_module_name;
+    }
+    return imaging_module_name;
+}
+
 const ImagingReaders& load_readers() {
-    std::error_code ignored;
-    const std::filesystem::path beside_program =
-        std::filesystem::read_symlink("/proc/self/exe", ignored).replace_filename(imaging_module_name);
-    // A program that uses raylume as a library may instead keep the module on the library path.
-    const char* name = std::filesystem::exists(beside_program, ignored) ? beside_program.c_str() : imaging_module_name;
-    void* module = ::dlopen(name, RTLD_LAZY | RTLD_LOCAL);  // Never closed: the sources it makes run its code.
+    // Never closed: the sources it makes run its code.
+    void* module = ::dlopen(module_path().c_str(), RTLD_LAZY | RTLD_LOCAL);
     const void* readers = module == nullptr ? nullptr : ::dlsym(module, imaging_readers_symbol);
     if (readers == nullptr) {
-        throw Error(
-            fmt::format("this format needs {}, which cannot be loaded ({})", beside_program.string(), ::dlerror()));
+        throw Error(fmt::format("this format needs {}, which cannot be loaded ({})", imaging_module_name, ::dlerror()));
     }
     const auto* loaded = static_cast<const ImagingReaders*>(readers);
     loaded->share_memory(host_budget, ChunkCache::shared_pool());
