@@ -3,10 +3,12 @@
 #include <GLFW/glfw3.h>
 #include <fmt/format.h>
 #include <glad/gl.h>
+#include <stb/stb_image.h>
 
 #include <cmath>
 #include <utility>
 
+#include "embedded/window_icon.h"
 #include "scene/error.h"
 
 namespace raylume::viewer {
@@ -32,6 +34,15 @@ GLFWwindow* create_window(int width, int height) {
     fail_to_open();
 }
 
+void set_icon(GLFWwindow* window) {
+    const std::string_view png = embedded::window_icon();
+    GLFWimage icon{};
+    icon.pixels = stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(png.data()), static_cast<int>(png.size()),
+                                        &icon.width, &icon.height, nullptr, 4);
+    if (icon.pixels != nullptr) glfwSetWindowIcon(window, 1, &icon);
+    stbi_image_free(icon.pixels);
+}
+
 }  // namespace
 
 Window::Library::Library() {
@@ -53,6 +64,7 @@ Window::Window(int width, int height, std::optional<double> scale, Mailbox& mail
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "raylume");
     window_.reset(
         create_window(static_cast<int>(width * scale.value_or(1)), static_cast<int>(height * scale.value_or(1))));
+    set_icon(handle());
     drawing_context_.reset(glfwCreateWindow(1, 1, "", nullptr, handle()));
     if (!drawing_context_) fail_to_open();
     glfwMakeContextCurrent(handle());
