@@ -11,8 +11,4 @@ target_compile_options(raylume_viewer PRIVATE $<$<CONFIG:Release>:-O1>)
 
 raylume_embed_font(raylume_viewer bold_font Inter-SemiBold.otf)
 raylume_embed_font(raylume_viewer icon_font forkawesome-webfont.ttf)
-
-# The fonts' licence asks that it go wherever they do.
-foreach(package fonts-inter fonts-fork-awesome)
-    install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/raylume RENAME ${package}.txt OPTIONAL)
-endforeach()
+raylume_embed(raylume_viewer window_icon ${PROJECT_SOURCE_DIR}/assets/icon/raylume.png)
