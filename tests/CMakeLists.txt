@@ -56,3 +56,19 @@ target_compile_definitions(app_tests PRIVATE RAYLUME_PROGRAM="$<TARGET_FILE:rayl
 pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11)
 raylume_tests(viewer raylume_viewer PkgConfig::x11)
 add_dependencies(viewer_tests raylume)
+
+raylume_tests(library raylume::raylume)
+raylume_tests(compatibility raylume_viewer nlohmann_json::nlohmann_json)
+add_dependencies(compatibility_tests raylume)
+target_sources(compatibility_tests PRIVATE app/program.cpp)
+foreach(program library_tests compatibility_tests)
+    target_compile_definitions(${program} PRIVATE RAYLUME_PROGRAM="$<TARGET_FILE:raylume>"
+                                                  RAYLUME_SOURCE="${PROJECT_SOURCE_DIR}")
+endforeach()
+
+# Debug information and sanitizers name the sources on purpose, and such a build is not for strangers.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT RAYLUME_SANITIZE AND NOT CMAKE_CXX_FLAGS MATCHES "(^| )-g")
+    add_test(NAME InstalledTree
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/installed_tree ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+    set_tests_properties(InstalledTree PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER} TIMEOUT 300)
+endif()
