@@ -8,5 +8,5 @@ file(GLOB pages ${prefix}/share/man/man1/*.1)
 file(CHMOD ${changelog} PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
 execute_process(COMMAND gzip -9n ${changelog} ${pages} COMMAND_ERROR_IS_FATAL ANY)
 
-file(INSTALL ${CMAKE_CURRENT_LIST_DIR}/lintian-overrides DESTINATION ${prefix}/share/lintian/overrides RENAME raylume
-     MESSAGE_NEVER)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/lintian-overrides ${prefix}/share/lintian/overrides/raylume COPYONLY
+               NO_SOURCE_PERMISSIONS)

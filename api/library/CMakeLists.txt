@@ -12,5 +12,5 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 # Its worker threads outlive every call, so it must never be unloaded.
 target_link_options(raylume_shared PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete)
 set_target_properties(raylume_shared PROPERTIES OUTPUT_NAME raylume EXPORT_NAME raylume SOVERSION 1
-    VERSION 1.${PROJECT_VERSION} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} LINK_DEPENDS ${exports}
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} LINK_DEPENDS ${exports}
     INTERFACE_INCLUDE_DIRECTORIES $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/api/include>)
