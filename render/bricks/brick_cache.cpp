@@ -55,6 +55,7 @@ void BrickCache::keep(std::span<const Layer* const> layers, std::uint64_t bytes)
     state_.pages.reset();
     state_.tables = {};
     state_.settled = false;
+    state_.last.reset();
     allowed_bytes_ = bytes;
     if (layers.empty()) return;
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 #include "render/pass_runner.h"
@@ -155,7 +156,10 @@ void Covering::draw_with_what_is_there(const Part& whole) {
 
     // What fits is coarse before fine, and then near before far. A few slots stay out of it, so that a brick that
     // hides others and one that it hides do not take turns.
-    std::ranges::sort(wishes, {}, [](const Wish& wish) { return std::pair(-wish.node->key.level, wish.depth); });
+    std::ranges::sort(wishes, {}, [](const Wish& wish) {
+        const bool has_stand_in = wish.node->parent != nullptr && !wish.node->parent->lost;
+        return std::tuple(has_stand_in, -wish.node->key.level, wish.depth);
+    });
     std::vector<std::int64_t> room;
     for (const KeptLayer& kept : state_.kept)
         room.push_back(kept.layer.pool().capacity() - kept.layer.pool().capacity() / 16);
@@ -259,16 +263,51 @@ void Covering::draw_in_parts(const Part& part) {
     for (const Part& half : halves_of(part)) draw_in_parts(half);
 }
 
+/// Making and sending the tables takes a third as long as a fast frame. The marks add up meanwhile. False if a ray has
+/// missed a brick.
+bool Covering::draw_with_last_tables(const Part& whole, const LastFrame& last) {
+    launch_.program = last.program;
+    launch_.frame.first_mark = last.frame.first_mark;
+    launch_.frame.first_record = last.frame.first_record;
+    for (const KeptLayer& kept : state_.kept) {
+        launch_.frame.layers[kept.in_launch].first_page = last.frame.layers[kept.in_launch].first_page;
+        launch_.frame.layers[kept.in_launch].page_shifts = last.frame.layers[kept.in_launch].page_shifts;
+    }
+    work_.run(whole, false);
+    const std::vector<PageTables::Leaf> marked = state_.tables.read_marks(*state_.pages);
+    report_.wanted = std::ssize(marked);
+    return report_.wanted == last.wanted || std::ranges::all_of(marked, [&](const PageTables::Leaf& leaf) {
+               const BrickedLayer& layer = state_.kept[leaf.layer].layer;
+               return layer.is_final(*leaf.node) && layer.is_served(*leaf.node);
+           });
+}
+
+void Covering::draw_all_exactly(const Part& whole) {
+    const Viewing& viewing = state_.viewing;
+    LastFrame::Causes causes{{}, viewing.options, viewing.mode, launch_.program, viewing.shows_sliced_data};
+    for (const KeptLayer& kept : state_.kept) causes.layers.push_back(kept.layer.layer());
+    std::optional<LastFrame> last = std::exchange(state_.last, std::nullopt);
+    if (!last || last->causes != causes || !draw_with_last_tables(whole, *last)) {
+        launch_.program = causes.program;
+        report_.parts = 0;
+        draw_in_parts(whole);
+        send_for({});
+    }
+    if (report_.parts == 1 && work_.repeatable && viewing.options.detail == Detail::full &&
+        viewing.mode != Mode::path && launch_.program < FIRST_PASS) {
+        state_.last = {std::move(causes), launch_.program, launch_.frame, report_.wanted};
+    }
+}
+
 void Covering::cover(const Part& whole) {
     report_ = {.layers = static_cast<int>(state_.kept.size()),
                .level = std::numeric_limits<int>::max(),
                .loaded = report_.loaded};
     if (state_.viewing.options.patience_ms) {
+        state_.last.reset();
         draw_with_what_is_there(whole);
     } else {
-        report_.parts = 0;
-        draw_in_parts(whole);
-        send_for({});
+        draw_all_exactly(whole);
     }
     for (const KeptLayer& kept : state_.kept) {
         report_.level = std::min(report_.level, kept.layer.level());

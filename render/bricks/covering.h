@@ -34,6 +34,25 @@ struct KeptLayer {
     std::size_t in_scene = 0;
 };
 
+/// A frame that was exact in one part. The next can use its page tables as they are, if only the camera has moved.
+struct LastFrame {
+    /// All else that the tables depend on.
+    struct Causes {
+        std::vector<Layer> layers;
+        DrawOptions options;
+        Mode mode = Mode::dvr;
+        int program = 0;
+        bool shows_sliced_data = false;
+
+        bool operator==(const Causes&) const = default;
+    };
+
+    Causes causes;
+    int program = 0;
+    rays::Frame frame{};
+    std::int64_t wanted = 0;
+};
+
 /// What lasts from one frame to the next.
 struct Streaming {
     std::unique_ptr<DeviceStore> pages;
@@ -42,6 +61,7 @@ struct Streaming {
     Viewing viewing;
     Stamp now = 0;
     bool settled = false;  ///< The last pass missed nothing.
+    std::optional<LastFrame> last;
     std::optional<BrickLoader> loader;
 };
 
@@ -79,6 +99,8 @@ private:
     void await_pyramids();
     bool draw_exactly(const Part& part);
     void draw_in_parts(const Part& part);
+    bool draw_with_last_tables(const Part& whole, const LastFrame& last);
+    void draw_all_exactly(const Part& whole);
 
     Device& device_;
     Streaming& state_;

@@ -53,6 +53,20 @@ TEST_F(Streaming, BricksBehindOpaqueOnesAreNotRead) {
     EXPECT_LT(drawn.bricks.held, 12);
 }
 
+TEST_F(Streaming, ACameraThatMovesOnGetsTheBricksThatComeIntoView) {
+    const std::vector<dvec3> centres{{30, 30, 30}, {220, 30, 30}};
+    const auto balls = std::make_shared<Balls>(Extent{256, 64, 64}, centres, 10);
+    const auto loaded_at = [&](const dvec3& place) {
+        const Drawn drawn = draw_reporting(renderer, scene_of(balls, along_y(place, 35)), {.always_bricks = true});
+        EXPECT_NEAR(lit_pixels(drawn.image, 128), 3.14 * 10 * 10, 30);
+        return drawn.bricks.loaded;
+    };
+    EXPECT_EQ(loaded_at(centres[0]), 1);
+    EXPECT_EQ(loaded_at(centres[0] + 1.0), 0);
+    EXPECT_EQ(loaded_at(centres[1]), 1);
+    EXPECT_EQ(loaded_at(centres[0]), 0);
+}
+
 TEST_F(Streaming, ClearBricksTakeNoSlotEvenIfTheyHadToBeRead) {
     Scene scene = rippled_scene();
     scene.volumes[0].transfer.points = {{190, red, 0}, {200, red, 0.5}};
