@@ -12,7 +12,7 @@ void launch_bricked(const rays::Frame& frame, const Bindings& bindings, int prog
                     cudaStream_t stream) {
     const auto plain = launch_of<false, true, PROGRAM_DVR, PROGRAM_DVR_SHADED, PROGRAM_EXTREME, PROGRAM_AVERAGE,
                                  PROGRAM_ISO, PROGRAM_GENERAL>;
-    for (const auto family : {plain, launch_bricked_full}) {
+    for (const auto family : {plain, launch_bricked_full, launch_bricked_part}) {
         if (family(frame, bindings, program, target, stream)) return;
     }
     throw DeviceError("this program draws no bricks");

@@ -29,7 +29,7 @@ void launch_cast(const rays::Frame& frame, const Bindings& bindings, int program
     if (launch_sphere_pass(frame, bindings, program, target, stream)) return;
     const auto caster = target.fetches != nullptr ? launch_caster<true> : launch_caster<false>;
     for (const auto family : {caster, launch_lit, launch_denoise, launch_full, launch_slice, launch_path_pass,
-                              launch_brick_guide, launch_among<false, PROGRAM_DEVELOP>}) {
+                              launch_brick_guide, launch_part, launch_among<false, PROGRAM_DEVELOP>}) {
         if (family(frame, bindings, program, target, stream)) return;
     }
     throw DeviceError("no kernel was built for this program");

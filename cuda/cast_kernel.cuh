@@ -53,12 +53,16 @@ __global__ void __launch_bounds__(block_threads, blocks_at_once(program, bricked
     }
     if (x >= (bricked ? frame.end_column : frame.width) || y >= frame.end_row || (staged && program >= FIRST_PASS))
         return;
-    if (program >= FIRST_PASS) return Code::run_pass(resources, x, y);
 
-    if (!staged) colour = Code::pixel_colour(resources, x, y);
+    if (program >= FIRST_PASS) {
+        Code::run_pass(resources, x, y);
+    } else if (!staged) {
+        colour = Code::pixel_colour(resources, x, y);
+    }
     if (counting && target.fetches != nullptr) {
         atomicAdd(target.fetches, static_cast<unsigned long long>(resources.fetches));
     }
+    if (program >= FIRST_PASS) return;
 
     const int pixel = y * frame.width + x;
     if (frame.keep_samples != 0) {

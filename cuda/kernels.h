@@ -62,6 +62,10 @@ bool launch_slice(const rays::Frame& frame, const Bindings& bindings, int progra
                   cudaStream_t stream);
 bool launch_path_pass(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
                       cudaStream_t stream);
+bool launch_part(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
+                 cudaStream_t stream);
+bool launch_bricked_part(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
+                         cudaStream_t stream);
 bool launch_brick_guide(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
                         cudaStream_t stream);
 bool launch_bricked_full(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,

@@ -188,8 +188,11 @@ rays::Frame frame_settings(const Scene& scene, const SceneSpace& space, const Dr
 void choose_sample(rays::Frame& frame, int sample) {
     // The R2 sequence covers a pixel evenly after any number of samples, and starts at its centre.
     const auto place = [&](double advance) { return std::fmod(0.5 + sample * advance, 1.0); };
-    frame.centre_x = narrowed(frame.whole_width / 2.0 - frame.tile_left - place(0.7548776662466927));
-    frame.centre_y = narrowed(frame.whole_height / 2.0 - frame.tile_top - place(0.5698402909980532));
+    // Narrowed first, so that a pixel has the very same ray in every tile.
+    frame.centre_x =
+        narrowed(frame.whole_width / 2.0 - place(0.7548776662466927)) - static_cast<float>(frame.tile_left);
+    frame.centre_y =
+        narrowed(frame.whole_height / 2.0 - place(0.5698402909980532)) - static_cast<float>(frame.tile_top);
     // Rings that one sample leaves average out over several.
     frame.step_phase = narrowed(place(std::numbers::phi));
     frame.sample_weight = 1 / static_cast<float>(sample + 1);

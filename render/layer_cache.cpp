@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "render/rays/part_layout.h"
 #include "render/slice_settings.h"
 #include "scene/error.h"
 
@@ -103,6 +104,11 @@ std::uint64_t LayerCache::shown_bytes() const {
 const TransferTables& LayerCache::tables_of(const DeviceVolume& volume) const {
     if (const TransferTables* tables = bricks_.tables_of(volume)) return *tables;
     return std::ranges::find(entries_, &volume, [](const Entry& entry) { return entry.volume.get(); })->tables;
+}
+
+const TexelMeaning& LayerCache::meaning_of(const DeviceVolume& volume) const {
+    if (const TexelMeaning* meaning = bricks_.meaning_of(volume)) return *meaning;
+    return std::ranges::find(entries_, &volume, [](const Entry& entry) { return entry.volume.get(); })->meaning;
 }
 
 std::uint64_t LayerCache::bytes() const {
@@ -295,8 +301,9 @@ bool LayerCache::try_to_prepare(const Scene& scene, const SceneSpace& space, con
         ahead_.expect(next);
     }
 
+    const bool may_cache = !launch.bricked && launch.program != PROGRAM_PART;
     launch.program = program_for(scene, visible, launch);
-    if (launch.program == PROGRAM_DVR_SHADED && !launch.bricked && use_gradients(*entry, launch.frame)) {
+    if (launch.program == PROGRAM_DVR_SHADED && may_cache && use_gradients(*entry, launch.frame)) {
         launch.program = PROGRAM_DVR_CACHED;
     }
     return true;

@@ -16,6 +16,7 @@ public:
     explicit LayerCache(Device& device) : device_(device) {}
 
     /// Brings the visible layers up to date, and fills in the launch's layers, volumes and program.
+    /// A launch that comes as PROGRAM_PART gets a program that reads no gradient cache.
     void prepare(const Scene& scene, const SceneSpace& space, const DrawOptions& options, Launch& launch,
                  Progress& progress);
     void prepare(const Scene& scene, const SceneSpace& space, std::optional<std::uint64_t> budget, Launch& launch,
@@ -34,6 +35,7 @@ public:
 
     /// For one of the volumes that prepare() last gave a launch.
     [[nodiscard]] const TransferTables& tables_of(const DeviceVolume& volume) const;
+    [[nodiscard]] const TexelMeaning& meaning_of(const DeviceVolume& volume) const;
 
     [[nodiscard]] std::uint64_t bytes() const;
 

@@ -10,6 +10,7 @@
 #include "render/kernel_file.h"
 #include "render/layer_cache.h"
 #include "render/light_volume.h"
+#include "render/part_film.h"
 #include "render/path/path_tracer.h"
 #include "render/slice_settings.h"
 #include "render/sphere_cache.h"
@@ -52,7 +53,8 @@ int rows_per_launch(const rays::Frame& frame, double for_spheres, double fetches
 struct Renderer::State {
     explicit State(std::unique_ptr<Device> opened) : device(std::move(opened)), layers(*device) {}
 
-    FrameReport draw(const Scene& uncut, const DrawOptions& options, Canvas& canvas, Progress& progress);
+    FrameReport draw(const Scene& uncut, const DrawOptions& options, Canvas& canvas, Progress& progress,
+                     const BlockPart* part = nullptr);
 
     /// Where the device runs out of memory for the work, the voxels give way and it is tried again.
     auto making_room(const auto& work) {
@@ -75,10 +77,13 @@ struct Renderer::State {
     std::optional<PathTracer> paths;  ///< While the scene is in path mode.
     SphereCache spheres{*device};
     SphereFilm sphere_film{*device};
+    PartFilm part_film{*device, layers};
     std::vector<std::string> notes;
 };
 
 Renderer::Renderer(std::unique_ptr<Device> device) : state_(std::make_unique<State>(std::move(device))) {}
+
+Renderer::Renderer(Renderer&& other) noexcept = default;
 
 Renderer::~Renderer() = default;
 
@@ -87,7 +92,7 @@ const DeviceInfo& Renderer::device_info() const { return state_->device->info();
 MemoryUse Renderer::memory_use() const {
     MemoryUse use = state_->device->memory_use();
     use.ours = state_->layers.bytes() + state_->light.bytes() + state_->spheres.bytes() + state_->sphere_film.bytes() +
-               (state_->paths ? state_->paths->bytes() : 0);
+               state_->part_film.bytes() + (state_->paths ? state_->paths->bytes() : 0);
     return use;
 }
 
@@ -103,18 +108,20 @@ std::unique_ptr<Canvas> Renderer::share_canvas(const WindowSurface& surface) {
     return state_->device->share_canvas(surface);
 }
 
-FrameReport Renderer::State::draw(const Scene& uncut, const DrawOptions& options, Canvas& canvas, Progress& progress) {
-    if (leaves_slice_looks_open(uncut)) return draw(with_slice_looks(uncut, progress), options, canvas, progress);
+FrameReport Renderer::State::draw(const Scene& uncut, const DrawOptions& options, Canvas& canvas, Progress& progress,
+                                  const BlockPart* part) {
+    if (leaves_slice_looks_open(uncut)) return draw(with_slice_looks(uncut, progress), options, canvas, progress, part);
     const std::optional<Scene> erased = eraser.applied_to(uncut, progress);
     const Scene& scene = erased ? *erased : uncut;
     if (scene.slices.shown) return draw_slice(scene, options, *device, layers, canvas, progress);
     if (scene.clip.size() > most_clip_planes) {
         throw Error(fmt::format("{} clip planes are more than {}", scene.clip.size(), most_clip_planes));
     }
-    const SceneSpace space(bounds(scene));
-    Launch launch;
+    const SceneSpace space(bounds(part != nullptr ? part->whole : scene));
+    const glm::ivec2 size = part != nullptr ? part->size : glm::ivec2(canvas.width(), canvas.height());
+    Launch launch{.program = part != nullptr ? PROGRAM_PART : PROGRAM_SPHERES};
     launch.counting = options.count_fetches || options.heat_map;
-    rays::Frame& frame = launch.frame = frame_settings(scene, space, options, canvas.width(), canvas.height());
+    rays::Frame& frame = launch.frame = frame_settings(scene, space, options, size.x, size.y);
 
     FrameReport report;
     spheres.prepare(scene, space, options.memory, launch, canvas, report, progress);
@@ -134,16 +141,35 @@ FrameReport Renderer::State::draw(const Scene& uncut, const DrawOptions& options
         return report;
     }
 
+    if (part != nullptr) part_film.prepare(*part, space, launch);
     if (!spheres.serves_own_kernel()) sphere_film.prepare(scene, space, launch);
     const double for_spheres = sphere_film.pixel_work(frame, spheres.ray_work());
     const int band = rows_per_launch(frame, for_spheres, device->fetches_per_launch());
-    cast_samples(*device, layers.bricks(), options, band, launch, canvas, progress, report,
-                 [&](int sample) { return sphere_film.fill(launch, sample, canvas); });
+    cast_samples(*device, layers.bricks(), options, band, launch, canvas, progress, report, [&](int sample) {
+        if (part != nullptr) part_film.describe_layers(*part, space, launch);
+        return sphere_film.fill(launch, sample, canvas);
+    });
+    if (part != nullptr) part_film.read(*part);
     return report;
 }
 
 FrameReport Renderer::draw(const Scene& uncut, const DrawOptions& options, Canvas& canvas, Progress& progress) {
     return state_->making_room([&] { return state_->draw(uncut, options, canvas, progress); });
+}
+
+FrameReport Renderer::draw_part(const Scene& scene, const BlockPart& part, const DrawOptions& options, Canvas& canvas,
+                                Progress& progress) {
+    return state_->making_room([&] { return state_->draw(scene, options, canvas, progress, &part); });
+}
+
+void Renderer::read_film(std::span<glm::vec4> planes) const { state_->paths.value().read_film(planes); }
+
+void Renderer::write_film(const Scene& scene, const Canvas& canvas, std::span<const glm::vec4> planes) {
+    if (!state_->paths) state_->paths.emplace(*state_->device, state_->layers);
+    state_->making_room([&] {
+        state_->paths->write_film(scene, {canvas.width(), canvas.height()}, planes);
+        return true;
+    });
 }
 
 Image Renderer::render(const Scene& scene, int width, int height, const DrawOptions& options) {

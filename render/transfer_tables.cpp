@@ -183,6 +183,18 @@ private:
     TransferTables& result_;
 };
 
+/// Sorts labels as their values do, which may be too close for a float. Labels that look alike may tie.
+double place_among_points(const TransferFunction& function, double label) {
+    const std::vector<TransferPoint>& points = function.points;
+    const double at = (label - function.offset) * function.scale;
+    const auto above = std::ranges::upper_bound(points, at, {}, &TransferPoint::value);
+    auto place = static_cast<double>(above - points.begin());
+    if (above != points.begin() && above != points.end()) {
+        place += (at - (above - 1)->value) / (above->value - (above - 1)->value);
+    }
+    return function.scale < 0 ? -place : place;
+}
+
 TransferTables make_label_tables(const TransferFunction& function, const std::vector<double>& labels, Mode mode) {
     TransferTables result;
     result.texture.resize(1);
@@ -194,6 +206,7 @@ TransferTables make_label_tables(const TransferFunction& function, const std::ve
         if (mode == Mode::dvr) look.w = extinction_of(look.w);
         peak = std::max(peak, look.w);
         result.tables[i + 1].w = result.tables[i].w + (look.w > 0 ? 1.0F : 0.0F);
+        result.tables[i].x = static_cast<float>(place_among_points(function, labels[i]));  // See rays/part.h.
         result.tables[entries + i] = look;
     }
     if (mode == Mode::dvr && peak > 0) {

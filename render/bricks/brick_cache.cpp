@@ -107,6 +107,13 @@ const TransferTables* BrickCache::tables_of(const DeviceVolume& volume) const {
     return nullptr;
 }
 
+const TexelMeaning* BrickCache::meaning_of(const DeviceVolume& volume) const {
+    for (const KeptLayer& kept : state_.kept) {
+        if (&kept.layer.pool().texture() == &volume) return &kept.layer.meaning();
+    }
+    return nullptr;
+}
+
 std::uint64_t BrickCache::bytes() const {
     std::uint64_t total = state_.pages ? state_.pages->bytes() : 0;
     for (const KeptLayer& kept : state_.kept) total += kept.layer.pool().texture().bytes();

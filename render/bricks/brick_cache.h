@@ -23,6 +23,7 @@ public:
 
     /// Null if the volume is none of its pools.
     [[nodiscard]] const TransferTables* tables_of(const DeviceVolume& volume) const;
+    [[nodiscard]] const TexelMeaning* meaning_of(const DeviceVolume& volume) const;
 
     [[nodiscard]] std::uint64_t bytes() const;
 

@@ -29,6 +29,7 @@ public:
     [[nodiscard]] BrickTree& tree() { return *tree_; }
     [[nodiscard]] const Sight& sight() const { return *sight_; }
     [[nodiscard]] const TransferTables& tables() const { return tables_; }
+    [[nodiscard]] const TexelMeaning& meaning() const { return meaning_; }
     [[nodiscard]] const std::shared_ptr<const BrickReader>& reader() const { return reader_; }
     [[nodiscard]] std::span<const Gap> gaps() const { return gaps_; }
 

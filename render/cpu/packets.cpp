@@ -41,9 +41,16 @@ HWY_FLATTEN void run_packet(const rays::Frame& frame, const CpuVolume& volume, P
         if (any(tracks.segments > all(0))) {
             Sampler<Texel> sampler = sampler_of<Texel>(volume.voxels, tracks);
             if constexpr (program == PROGRAM_EXTREME) {
-                gathered = projected(frame, volume, find_extreme(frame, volume, sampler, tracks));
+                const Floats rise = find_extreme(frame, volume, sampler, tracks);
+                hn::Store(rise, floats, &packet.rise[first]);
+                gathered = projected(frame, volume, rise);
             } else if constexpr (program == PROGRAM_AVERAGE) {
-                gathered = projected(frame, volume, find_average(frame, volume, sampler, tracks));
+                Floats covered = all(0);
+                const Floats rise =
+                    find_average(frame, volume, sampler, tracks, hn::Load(floats, &packet.averaged[first]), covered);
+                hn::Store(rise, floats, &packet.rise[first]);
+                hn::Store(covered, floats, &packet.covered[first]);
+                gathered = projected(frame, volume, rise);
             } else if constexpr (program == PROGRAM_LIT) {
                 gathered = frame.layers[0].shading != 0
                                ? march_layer<true, true>(frame, volume, sampler, tracks, packet.light_volume)

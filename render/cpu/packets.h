@@ -21,6 +21,7 @@ struct alignas(64) Packet {
         }
         segments[ray] = track.segments;
         segment_length[ray] = track.segment_length;
+        averaged[ray] = track.segments * track.segment_length;
     }
 
     [[nodiscard]] Shared::Gathered gathered(int ray) const {
@@ -31,9 +32,12 @@ struct alignas(64) Packet {
     std::array<Floats, 3> pace;
     Floats segments;
     Floats segment_length;
+    Floats averaged;  ///< See sum_along in render/rays/projection.h.
 
     std::array<Floats, 3> light;
     Floats through;
+    Floats rise;     ///< What a projection found, or -FAR_AWAY.
+    Floats covered;  ///< The segments that an average is of.
     std::array<std::int32_t, packet_rays> fetches;
 
     const std::int32_t* light_volume;  ///< STORE_GRIDS, for the program that reads it.

@@ -4,6 +4,7 @@
 
 #include "render/cpu/bricked_programs.h"
 #include "render/cpu/cpu_store.h"
+#include "render/cpu/part_pass.h"
 #include "render/cpu/path_passes.h"
 #include "render/cpu/sphere_finder.h"
 
@@ -68,6 +69,7 @@ TileDrawer::TileDrawer(const Launch& launch, const SphereArrays& spheres, Loops 
 
 std::uint64_t TileDrawer::draw(const PixelBox& tile) {
     fetches_ = 0;
+    if (program_ == PROGRAM_PART) return draw_part(resources_, tile, bricked_, loops_);
     if (program_ >= FIRST_PASS) {
         run_pass(tile);
         return fetches_;

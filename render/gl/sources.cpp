@@ -14,6 +14,7 @@
 #include "embedded/gl_types.h"
 #include "render/probes.h"
 #include "render/ray_source.h"
+#include "render/rays/part_layout.h"
 
 namespace raylume::gl {
 namespace {
@@ -54,7 +55,7 @@ Variant variant_for(const DeviceInfo& device, const Launch& launch) {
     Variant variant{.program = launch.program, .counting = launch.counting, .bricked = launch.bricked};
     if (layers.size() > 1) variant.layers = device.is_gpu ? MOST_LAYERS : static_cast<int>(layers.size());
     const bool any_layers = (launch.program >= PROGRAM_GENERAL && launch.program <= PROGRAM_SLICE) ||
-                            launch.program == PROGRAM_PATH_GENERAL;
+                            launch.program == PROGRAM_PATH_GENERAL || launch.program == PROGRAM_PART;
     if (any_layers && !device.is_gpu) {
         variant.labels = std::ranges::count(layers, KIND_LABELS, &rays::LayerFrame::kind) > 0;
     }

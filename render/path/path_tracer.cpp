@@ -189,6 +189,16 @@ LinearImage PathTracer::linear_picture() const {
     return image;
 }
 
+void PathTracer::read_film(std::span<glm::vec4> planes) const { film_->read(std::as_writable_bytes(planes), 0); }
+
+void PathTracer::write_film(const Scene& scene, const glm::ivec2& size, std::span<const glm::vec4> planes) {
+    Launch launch;
+    launch.frame.width = size.x;
+    launch.frame.height = size.y;
+    prepare_film(Denoiser::film_planes(scene, {}), {}, launch);
+    film_->write(std::as_bytes(planes), 0);
+}
+
 std::uint64_t PathTracer::bytes() const { return majorants_.bytes() + lights_.bytes() + (film_ ? film_->bytes() : 0); }
 
 }  // namespace raylume

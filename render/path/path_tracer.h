@@ -22,6 +22,10 @@ public:
     /// See Renderer::linear_picture().
     [[nodiscard]] LinearImage linear_picture() const;
 
+    /// See Renderer::read_film() and write_film().
+    void read_film(std::span<glm::vec4> planes) const;
+    void write_film(const Scene& scene, const glm::ivec2& size, std::span<const glm::vec4> planes);
+
     [[nodiscard]] std::uint64_t bytes() const;
 
 private:

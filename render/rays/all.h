@@ -20,6 +20,8 @@
 #include "render/rays/shells.h"
 #include "render/rays/slices.h"
 #include "render/rays/pixel.h"
+#include "render/rays/part_layout.h"
+#include "render/rays/part.h"
 #include "render/rays/sphere_tiles.h"
 #include "render/rays/sphere_fit.h"
 #include "render/rays/sphere_light.h"

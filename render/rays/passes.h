@@ -4,6 +4,7 @@
 FN void run_pass(RESOURCES, int x, int y) {
     close_pages(resources);
     if (PROGRAM == PROGRAM_BRICK_GUIDE) build_brick_guide(resources, x, y);
+    if (PROGRAM == PROGRAM_PART) draw_part(resources, x, y);
     if (PROGRAM == PROGRAM_LIGHT_MEASURE) measure_opacity(resources, x, y);
     if (PROGRAM == PROGRAM_LIGHT_SHRINK) shrink_opacity(resources, x, y);
     if (PROGRAM == PROGRAM_LIGHT_SWEEP) sweep_light(resources, x, y);

@@ -110,8 +110,7 @@ FN Extreme find_extreme(RESOURCES, int layer, Track track) {
     return climb(resources, layer, track, climb(resources, layer, track, best, 0.35f * asked), 0.15f * asked);
 }
 
-FN vec4 project_extreme(RESOURCES, int layer, Track track) {
-    const Extreme best = find_extreme(resources, layer, track);
+FN vec4 extreme_look(RESOURCES, int layer, Track track, Extreme best) {
     if (best.rise == -FAR_AWAY) return vec4(0.0f, 0.0f, 0.0f, 0.0f);
     const vec3 position = along_track(track, best.place);
     if (has_kind(resources, layer, KIND_LABELS)) {
@@ -121,12 +120,23 @@ FN vec4 project_extreme(RESOURCES, int layer, Track track) {
     return has_kind(resources, layer, KIND_RGB) ? vec4(filtered_colour(resources, layer, position), look.w) : look;
 }
 
-FN vec4 project_average(RESOURCES, int layer, Track track) {
+FN vec4 project_extreme(RESOURCES, int layer, Track track) {
+    return extreme_look(resources, layer, track, find_extreme(resources, layer, track));
+}
+
+STRUCT(Sum) {
+    vec4 total;     // Of an RGB layer's colour, and the rise.
+    float covered;  // In segments.
+};
+
+/// The track is part of a mean over `averaged` scene units.
+FN Sum sum_along(RESOURCES, int layer, Track track, float averaged) {
     // The mean of labels would be another label, so there the looks are averaged.
     const bool labels = has_kind(resources, layer, KIND_LABELS);
-    const float step_weight = LAYER.spacing / (track.segments * track.segment_length);
-    vec4 sum = vec4(0.0f, 0.0f, 0.0f, 0.0f);
-    float covered = 0.0f;
+    const float step_weight = LAYER.spacing / averaged;
+    Sum sum;
+    sum.total = vec4(0.0f, 0.0f, 0.0f, 0.0f);
+    sum.covered = 0.0f;
     const int count = to_int(ceil(track.segments));
     for (int segment = 0; segment < count; ++segment) {
         const float s = to_float(segment);
@@ -146,14 +156,19 @@ FN vec4 project_average(RESOURCES, int layer, Track track) {
                     term = vec4(filtered_colour(resources, layer, position), term.w);
             }
             if (abs(term.w) < FAR_AWAY) {  // Not NaN.
-                sum += term * stride;
-                covered += stride;
+                sum.total += term * stride;
+                sum.covered += stride;
             }
         }
     }
-    if (covered == 0.0f) return vec4(0.0f, 0.0f, 0.0f, 0.0f);
-    const vec4 mean = sum / covered;
-    if (labels) return vec4(xyz(mean) / max(mean.w, 1e-20f), mean.w);
+    return sum;
+}
+
+FN vec4 project_average(RESOURCES, int layer, Track track) {
+    const Sum sum = sum_along(resources, layer, track, track.segments * track.segment_length);
+    if (sum.covered == 0.0f) return vec4(0.0f, 0.0f, 0.0f, 0.0f);
+    const vec4 mean = sum.total / sum.covered;
+    if (has_kind(resources, layer, KIND_LABELS)) return vec4(xyz(mean) / max(mean.w, 1e-20f), mean.w);
     const vec4 look = classify(resources, layer, (mean.w - LAYER.rise_bias) / LAYER.rise_scale);
     return has_kind(resources, layer, KIND_RGB) ? vec4(xyz(mean), look.w) : look;
 }

@@ -97,11 +97,10 @@ HWY_INLINE Floats find_extreme(const rays::Frame& frame, const CpuVolume& volume
 
 template <typename Texel>
 HWY_INLINE Floats find_average(const rays::Frame& frame, const CpuVolume& volume, Sampler<Texel>& sampler,
-                               const Tracks& tracks) {
+                               const Tracks& tracks, Floats averaged, Floats& covered) {
     const rays::LayerFrame& layer = frame.layers[0];
-    const Floats step_weight = all(layer.spacing) / (tracks.segments * tracks.segment_length);
+    const Floats step_weight = all(layer.spacing) / averaged;
     Floats sum = all(0);
-    Floats covered = all(0);
     for (Floats next = all(0); any(next < tracks.segments);) {
         const Floats s = next;
         const Vectors midpoint = segment_midpoint(tracks, s);
