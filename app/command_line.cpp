@@ -154,7 +154,8 @@ void add_scene_flags(CLI::App& app, Options& options) {
     add_adjustment_flags(app, options.adjustments);
 }
 
-void add_picture_flags(CLI::App& app, PictureOptions& picture) {
+void add_picture_flags(CLI::App& app, PictureOptions& picture, Crew& crew) {
+    picture.crew = &crew;
     add_inputs(app, picture.inputs)->required();
     add_scene_flags(app, picture);
     add_value(app, "--spp", "N", "Rays for each pixel; unless given 1, or in path mode the scene's", [&](Text text) {
@@ -173,8 +174,8 @@ Options& on_chosen(CLI::App& app, Command& command, int (*run)(const Options&)) 
     return *options;
 }
 
-void add_viewer(CLI::App& app, Command& command) {
-    ViewerOptions& options = on_chosen(app, command, run_viewer);
+void add_viewer(CLI::App& app, Command& command, int (*viewer)(const ViewerOptions&)) {
+    ViewerOptions& options = on_chosen(app, command, viewer);
     add_inputs(app, options.inputs);
     add_scene_flags(app, options);
     options.draw.detail = Detail::pixel;
@@ -201,7 +202,7 @@ void add_movie_flags(CLI::App& app, RenderOptions& options) {
               [&](Text text) { options.time = parse_number(text, 0, longest_movie_seconds); });
 }
 
-void add_render(CLI::App& parent, Command& command) {
+void add_render(CLI::App& parent, Command& command, Crew& crew) {
     CLI::App& app = *parent.add_subcommand("render", "Draw a picture or a movie with no display");
     RenderOptions& options = on_chosen(app, command, run_render);
     add_value(app, "-o,--output", "OUT.png", "The file to write: .png, linear .exr, or a movie as .mp4",
@@ -210,7 +211,7 @@ void add_render(CLI::App& parent, Command& command) {
                   options.output = parse_output(text, extensions);
               })
         ->required();
-    add_picture_flags(app, options.picture);
+    add_picture_flags(app, options.picture, crew);
     app.add_flag("--transparent", options.picture.draw.transparent, "Leave the background out");
     app.add_flag_callback("--no-annotations", [&] { options.annotated = false; }, "Write nothing over the picture");
     add_movie_flags(app, options);
@@ -243,13 +244,13 @@ void add_convert(CLI::App& parent, Command& command) {
     add_open_flags(app, options.open);
 }
 
-void add_bench(CLI::App& parent, Command& command) {
+void add_bench(CLI::App& parent, Command& command, Crew& crew) {
     CLI::App& app = *parent.add_subcommand("bench", "Time one turn of the camera");
     BenchOptions& options = on_chosen<BenchOptions>(app, command, [](const BenchOptions& chosen) {
         if (chosen.stream) return run_stream_bench(chosen);
         return chosen.play ? run_play_bench(chosen) : run_bench(chosen);
     });
-    add_picture_flags(app, options.picture);
+    add_picture_flags(app, options.picture, crew);
     app.remove_option(app.get_option("--memory"));
     std::vector<std::string_view> memories(sphere_memory_names.begin(), sphere_memory_names.end());
     memories.emplace_back("all");
@@ -269,6 +270,7 @@ void add_bench(CLI::App& parent, Command& command) {
         if (options.compare_memories) {
             throw UsageError("--memory all does not go with --stream");
         }
+        if (options.picture.crew->size() > 1) throw UsageError("--stream times the viewer, which has no ranks");
         options.stream = true;
         if (app.count("--detail") == 0) options.picture.draw.detail = Detail::pixel;
         if (app.count("--frames") == 0) options.frames = usual_stream_frames;
@@ -308,23 +310,8 @@ Command printing(std::string text) {
     };
 }
 
-}  // namespace
-
-Command parse_command_line(int argc, const char* const* argv) {
-    CLI::App app("Draws volumes and spheres. With no command it opens the viewer.", "raylume");
-    app.set_version_flag("--version", "raylume " RAYLUME_VERSION, "Print the version and exit");
-    app.require_subcommand(0, 1);
-    app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-    app.group("Commands");
-
-    Command command;
-    add_viewer(app, command);
-    add_render(app, command);
-    add_info(app, command);
-    add_convert(app, command);
-    add_bench(app, command);
-    add_devices(app, command);
-    add_selftest(app, command);
+/// `command` is what the app's callbacks set.
+Command parsed(CLI::App& app, const Command& command, int argc, const char* const* argv) {
     try {
         app.parse(words_of(argc, argv));
     } catch (const CLI::CallForHelp&) {
@@ -333,10 +320,44 @@ Command parse_command_line(int argc, const char* const* argv) {
         return printing(fmt::format("{}\n", version.what()));
     } catch (const CLI::ParseError& error) {
         const std::string chosen = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
-        throw UsageError(fmt::format("{} (see 'raylume {}--help')", error.what(), chosen));
+        throw UsageError(fmt::format("{} (see '{} {}--help')", error.what(), app.get_name(), chosen));
     }
     refuse_viewer_flags(app);
     return command;
+}
+
+void start_program(CLI::App& app) {
+    app.set_version_flag("--version", app.get_name() + " " RAYLUME_VERSION, "Print the version and exit");
+    app.require_subcommand(0, 1);
+    app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    app.group("Commands");
+}
+
+}  // namespace
+
+Command parse_command_line(int argc, const char* const* argv, int (*viewer)(const ViewerOptions&)) {
+    CLI::App app("Draws volumes and spheres. With no command it opens the viewer.", "raylume");
+    start_program(app);
+    Command command;
+    add_viewer(app, command, viewer);
+    add_render(app, command, Crew::alone());
+    add_info(app, command);
+    add_convert(app, command);
+    add_bench(app, command, Crew::alone());
+    add_devices(app, command);
+    add_selftest(app, command);
+    return parsed(app, command, argc, argv);
+}
+
+Command parse_command_line(int argc, const char* const* argv, Crew& crew) {
+    CLI::App app("Draws on several GPUs and computers. Start it with mpirun.", "raylume-mpi");
+    start_program(app);
+    Command command;
+    add_render(app, command, crew);
+    add_bench(app, command, crew);
+    Command chosen = parsed(app, command, argc, argv);
+    if (!chosen) throw UsageError("give a command: render or bench (see 'raylume-mpi --help')");
+    return chosen;
 }
 
 }  // namespace raylume

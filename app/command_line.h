@@ -5,6 +5,12 @@
 
 namespace raylume {
 
+class Crew;
+struct ViewerOptions;
+
+inline constexpr int exit_failure = 1;
+inline constexpr int exit_usage = 2;
+
 /// The command line is wrong, whatever the files hold.
 class UsageError : public Error {
 public:
@@ -14,7 +20,10 @@ public:
 /// Does the work and returns the exit status.
 using Command = std::function<int()>;
 
-/// Throws UsageError.
-Command parse_command_line(int argc, const char* const* argv);
+/// raylume's, which alone has a window to open. Throws UsageError.
+Command parse_command_line(int argc, const char* const* argv, int (*viewer)(const ViewerOptions&));
+
+/// raylume-mpi's: the commands that a crew can share. Throws UsageError.
+Command parse_command_line(int argc, const char* const* argv, Crew& crew);
 
 }  // namespace raylume

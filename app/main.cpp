@@ -5,18 +5,14 @@
 
 #include "app/command_line.h"
 #include "app/terminal.h"
+#include "app/viewer/viewer.h"
 #include "scene/host_limits.h"
-
-namespace {
-constexpr int exit_failure = 1;
-constexpr int exit_usage = 2;
-}  // namespace
 
 int main(int argc, char** argv) {
     using namespace raylume;
     try {
         keep_to_usable_threads();
-        return parse_command_line(argc, argv)();
+        return parse_command_line(argc, argv, run_viewer)();
     } catch (const UsageError& error) {
         tell(error.what());
         return exit_usage;

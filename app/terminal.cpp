@@ -21,6 +21,7 @@ constexpr auto refresh_time = 100ms;
 constexpr const char* wipe_line = "\r\x1b[K";
 
 std::atomic<Progress*> interruptible = nullptr;
+std::atomic<bool> is_quiet = false;
 
 void on_interrupt(int /*signal*/) {
     std::signal(SIGINT, SIG_DFL);
@@ -50,14 +51,18 @@ void display(const std::stop_token& stop, const Progress& progress) {
 }  // namespace
 
 void print_result(std::string_view text) {
+    if (is_quiet) return;
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
         throw Error("standard output: cannot be written: " + std::generic_category().message(errno));
     }
 }
 
 void tell(std::string_view message) noexcept {
+    if (is_quiet) return;
     std::fprintf(stderr, "raylume: %.*s\n", static_cast<int>(message.size()), message.data());
 }
+
+void keep_quiet(bool quiet) { is_quiet = quiet; }
 
 void tell_warnings(std::span<const std::string> warnings) {
     for (const std::string& warning : warnings) tell("warning: " + warning);
@@ -65,11 +70,17 @@ void tell_warnings(std::span<const std::string> warnings) {
 
 std::string table_row(std::string_view name, std::string_view value) { return fmt::format("{:<19} {}\n", name, value); }
 
-TerminalProgress::TerminalProgress() : earlier_handler_(std::signal(SIGINT, on_interrupt)) {
+Progress& all_work() {
+    static Progress work;
+    return work;
+}
+
+TerminalProgress::TerminalProgress() : Progress(&all_work()), earlier_handler_(std::signal(SIGINT, on_interrupt)) {
     // A shell starts background jobs deaf to Ctrl-C, and they should stay so.
     if (earlier_handler_ == SIG_IGN) std::signal(SIGINT, SIG_IGN);
     interruptible = this;
-    if (::isatty(STDERR_FILENO) != 0) display_ = std::jthread(display, std::cref(static_cast<Progress&>(*this)));
+    if (!is_quiet && ::isatty(STDERR_FILENO) != 0)
+        display_ = std::jthread(display, std::cref(static_cast<Progress&>(*this)));
 }
 
 TerminalProgress::~TerminalProgress() {

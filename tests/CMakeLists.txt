@@ -53,6 +53,15 @@ add_dependencies(app_tests raylume)
 target_compile_definitions(app_tests PRIVATE RAYLUME_PROGRAM="$<TARGET_FILE:raylume>"
                                              RAYLUME_ASSETS="${PROJECT_SOURCE_DIR}/assets")
 
+if(TARGET raylume-mpi)
+    add_dependencies(app_tests raylume-mpi)
+    set_source_files_properties(app/ranks_command_test.cpp PROPERTIES COMPILE_DEFINITIONS
+        "RAYLUME_MPI_PROGRAM=\"$<TARGET_FILE:raylume-mpi>\";RAYLUME_MPI_LAUNCHER=\"${MPIEXEC_EXECUTABLE}\"")
+endif()
+
+raylume_tests(ranks raylume_ranks)
+target_sources(ranks_tests PRIVATE render/scenes.cpp)
+
 pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11)
 raylume_tests(viewer raylume_viewer PkgConfig::x11)
 add_dependencies(viewer_tests raylume)

@@ -38,6 +38,14 @@ private:
 
 }  // namespace
 
+PictureRequest movie_request(PictureRequest request, OutputFormat format) {
+    if (format == OutputFormat::mp4) {
+        request.width += request.width % 2;
+        request.height += request.height % 2;
+    }
+    return request;
+}
+
 MovieFile::MovieFile(std::filesystem::path path)
     : path_(std::move(path)),
       sink_(output_format_of(path_) == OutputFormat::mp4 ? make_ffmpeg_sink(path_) : make_numbered_sink(path_)) {}
@@ -45,13 +53,20 @@ MovieFile::MovieFile(std::filesystem::path path)
 MovieFile::~MovieFile() = default;
 
 void MovieFile::draw(Renderer& renderer, const Movie& movie, PictureRequest request, Progress& progress) {
+    const auto make_frame = [&](std::int64_t index, const PictureRequest& sized, Progress& part) {
+        return draw_pixels(renderer, movie.frame(index), sized, output_format_of(path_), part);
+    };
+    draw(make_frame, movie, request, progress);
+}
+
+void MovieFile::draw(const FrameMaker& make_frame, const Movie& movie, const PictureRequest& asked,
+                     Progress& progress) {
     const OutputFormat format = output_format_of(path_);
+    const PictureRequest request = movie_request(asked, format);
     if (format == OutputFormat::mp4 && request.draw.transparent) {
         throw FileError(path_, "an MP4 cannot be transparent, but numbered PNGs can");
     }
-    if (format == OutputFormat::mp4 && (request.width % 2 != 0 || request.height % 2 != 0)) {
-        request.width += request.width % 2;
-        request.height += request.height % 2;
+    if (request.width != asked.width || request.height != asked.height) {
         warnings_.push_back(fmt::format("{}: is {}x{}, because an MP4's sides must be even", path_.string(),
                                         request.width, request.height));
     }
@@ -63,7 +78,7 @@ void MovieFile::draw(Renderer& renderer, const Movie& movie, PictureRequest requ
     for (std::int64_t index = 0; index < count; ++index) {
         progress.begin(fmt::format("Frame {} of {}", index + 1, count), static_cast<std::uint64_t>(count));
         progress.advance(static_cast<std::uint64_t>(index));
-        encodings.add(index, draw_pixels(renderer, movie.frame(index), request, format, unshown));
+        encodings.add(index, make_frame(index, request, unshown));
     }
     encodings.wait_until_at_most(0);
     sink_->finish(progress);

@@ -74,7 +74,7 @@ AnyImage draw_in_tiles(Renderer& renderer, const Scene& scene, const PictureRequ
         options.keep_samples = samples > 1;
         options.reuse_history = false;
         const std::uint64_t before = done;
-        options.samples = batch;
+        options.samples = request.samples_at_once ? samples : batch;
         for (options.first_sample = 0; options.first_sample < samples; options.first_sample += options.samples) {
             options.samples = std::min(options.samples, samples - options.first_sample);
             // The first call uploads the scene, and shows that as stages of its own.
@@ -95,11 +95,12 @@ AnyImage draw_in_tiles(Renderer& renderer, const Scene& scene, const PictureRequ
     if (is_whole) return draw_tile(std::nullopt);
 
     AnyImage picture{width, height};
-    picture.rgba.resize(static_cast<std::size_t>(width) * height * 4);
     for (int row = 0; row < down.count; ++row) {
         for (int column = 0; column < across.count; ++column) {
             const Tile tile{across.drawn_start(column), down.drawn_start(row), width, height};
             const AnyImage part = draw_tile(tile);
+            if (part.rgba.empty()) continue;  // Another rank has the pixels.
+            picture.rgba.resize(static_cast<std::size_t>(width) * height * 4);
             const std::ptrdiff_t left = across.kept_start(column);
             for (std::ptrdiff_t y = down.kept_start(row); y < down.kept_start(row + 1); ++y) {
                 std::copy_n(part.rgba.begin() + ((y - tile.top) * part.width + left - tile.left) * 4,

@@ -17,6 +17,7 @@ struct PictureRequest {
     bool annotated = true;
     /// A picture with more pixels than a square of this side is drawn in tiles, which bounds the device's memory.
     int tile_side = 2048;
+    bool samples_at_once = false;  ///< Else they are drawn in batches, to show progress.
 };
 
 /// The scene's 3D view, or its slice, with its annotations. Throws Error or Cancelled.

@@ -131,7 +131,7 @@ std::string figures_table(const Json& figures) {
 int run_bench(const BenchOptions& options) {
     TerminalProgress progress;
     std::optional<OutputFile> picture_file;
-    if (options.output) picture_file.emplace(*options.output);
+    if (options.output && options.picture.crew->leads()) picture_file.emplace(*options.output);
     const PictureOptions& picture = options.picture;
 
     // The device opens before the load starts, so that neither time hides in the other.
@@ -152,8 +152,8 @@ int run_bench(const BenchOptions& options) {
     progress.finish();
 
     const Bench::Turn turn = bench.turn(scene, options.frames);
-    const std::uint64_t device_bytes = renderer.memory_use().ours;
-    const double host_mib = peak_host_mib();
+    const double device_bytes = picture.crew->greatest(static_cast<double>(renderer.memory_use().ours));
+    const double host_mib = picture.crew->greatest(peak_host_mib());
     const Json edit_ms = scene.volumes.empty() ? Json() : Json(bench.transfer_edit_ms(scene));
     Json figures{{"backend", renderer.device_info().backend},
                  {"device", renderer.device_info().name},
@@ -166,7 +166,7 @@ int run_bench(const BenchOptions& options) {
                  {"device_start_ms", device_start_ms},
                  {"transfer_edit_ms", edit_ms},
                  {"fetches", bench.fetches(scene)},
-                 {"device_memory_mib", static_cast<double>(device_bytes) / bytes_per_mib},
+                 {"device_memory_mib", device_bytes / bytes_per_mib},
                  {"peak_host_mib", host_mib}};
     if (first.bricks.layers > 0) {
         figures["bricked_layers"] = first.bricks.layers;
@@ -177,6 +177,7 @@ int run_bench(const BenchOptions& options) {
         figures["upload_ms"] = first.upload_ms;
         figures["build_ms"] = first.build_ms;
     }
+    if (picture.crew->size() > 1) figures["ranks"] = picture.crew->size();
     std::string table = figures_table(figures);
     if (options.compare_memories) {
         const std::vector<MemoryTiming> timings =

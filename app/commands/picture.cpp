@@ -9,15 +9,10 @@
 
 namespace raylume {
 
-OpenedRenderer open_picture_renderer(const PictureOptions& options) {
-    OpenedRenderer opened = open_renderer(options.device);
-    if (options.kernel) opened.renderer->load_kernel(*options.kernel);
-    return opened;
-}
+OpenedRenderer open_picture_renderer(const PictureOptions& options) { return options.crew->open(options); }
 
 LoadedScene load_picture_scene(const PictureOptions& options, Progress& progress) {
-    const double aspect = static_cast<double>(options.width) / options.height;
-    return load_scene(options.inputs, {options.open, aspect, options.mode, options.adjustments}, progress);
+    return options.crew->load(options, progress);
 }
 
 StartedPicture open_and_load(const PictureOptions& options, Progress& progress) {

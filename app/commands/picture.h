@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "api/backends.h"
+#include "app/commands/crew.h"
 #include "io/load_scene.h"
 
 namespace raylume {
@@ -22,6 +23,7 @@ struct PictureOptions {
     int width = 1024;
     int height = 1024;
     std::optional<int> asked_samples;  ///< Set with draw.samples, when that is not just the default.
+    Crew* crew = &Crew::alone();
 };
 
 /// With a kernel that cannot be used it throws: a script must not get another picture than it asked for.

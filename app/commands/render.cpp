@@ -67,15 +67,18 @@ int run_render(const RenderOptions& options) {
     TerminalProgress progress;
     std::optional<MovieFile> movie_file;
     std::optional<OutputFile> picture_file;
-    if (makes_movie(options)) {
-        movie_file.emplace(options.output);
-    } else {
-        picture_file.emplace(options.output);
-    }
     std::optional<OutputFile> scene_file;
-    if (options.save_scene) scene_file.emplace(*options.save_scene);
     std::optional<OutputFile> preset_file;
-    if (options.save_preset) preset_file.emplace(*options.save_preset);
+    Crew& crew = *options.picture.crew;
+    if (crew.leads()) {
+        if (makes_movie(options)) {
+            movie_file.emplace(options.output);
+        } else {
+            picture_file.emplace(options.output);
+        }
+        if (options.save_scene) scene_file.emplace(*options.save_scene);
+        if (options.save_preset) preset_file.emplace(*options.save_preset);
+    }
 
     const PictureOptions& picture = options.picture;
     StartedPicture started = open_and_load(picture, progress);
@@ -89,9 +92,13 @@ int run_render(const RenderOptions& options) {
     const PictureRequest request{picture.width, picture.height, picture.draw, picture.asked_samples, options.annotated};
     naming_inputs(picture, [&] {
         const Scene scene = moment_of(loaded.scene, options);
-        if (movie_file) return movie_file->draw(renderer, movie_of(scene, options), request, progress);
-        write_pixels(draw_pixels(renderer, scene, request, output_format_of(options.output), progress), *picture_file,
-                     progress);
+        const OutputFormat format = output_format_of(options.output);
+        if (makes_movie(options)) {
+            MovieFile* const file = movie_file ? &*movie_file : nullptr;
+            return crew.draw_movie(renderer, movie_of(scene, options), request, format, file, progress);
+        }
+        const Pixels pixels = crew.draw_still(renderer, scene, request, format, progress);
+        if (picture_file) write_pixels(pixels, *picture_file, progress);
     });
     progress.finish();
     if (scene_file) scene_file->commit();

@@ -13,8 +13,20 @@ namespace raylume::test {
 
 Program::Program(const std::filesystem::path& folder, std::vector<std::string> arguments,
                  const std::filesystem::path& terminal) {
-    arguments.insert(arguments.begin(), {"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "--default-signal=INT", "-C",
-                                         folder.string(), RAYLUME_PROGRAM});
+    arguments.insert(arguments.begin(), RAYLUME_PROGRAM);
+    start(folder, std::move(arguments), terminal);
+}
+
+std::unique_ptr<Program> Program::other(const std::filesystem::path& folder, std::vector<std::string> command) {
+    std::unique_ptr<Program> program(new Program());
+    program->start(folder, std::move(command), {});
+    return program;
+}
+
+void Program::start(const std::filesystem::path& folder, std::vector<std::string> arguments,
+                    const std::filesystem::path& terminal) {
+    arguments.insert(arguments.begin(),
+                     {"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "--default-signal=INT", "-C", folder.string()});
     std::vector<char*> words(arguments.size() + 1);
     for (std::size_t i = 0; i < arguments.size(); ++i) words[i] = arguments[i].data();
 

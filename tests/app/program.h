@@ -2,6 +2,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ public:
     /// With `terminal`, that device takes stderr.
     Program(const std::filesystem::path& folder, std::vector<std::string> arguments,
             const std::filesystem::path& terminal = {});
+    /// Any other program, such as a launcher. `command` may begin with variables to set, as NAME=VALUE.
+    static std::unique_ptr<Program> other(const std::filesystem::path& folder, std::vector<std::string> command);
     Program(const Program&) = delete;
     Program& operator=(const Program&) = delete;
     ~Program();
@@ -30,6 +33,10 @@ public:
     Outcome wait();
 
 private:
+    Program() = default;
+    void start(const std::filesystem::path& folder, std::vector<std::string> arguments,
+               const std::filesystem::path& terminal);
+
     ScratchFolder streams_;
     pid_t process_ = 0;
 };
