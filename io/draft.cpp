@@ -47,7 +47,7 @@ int create(const fs::path& path, Draft::Kind kind) {
 
 }  // namespace
 
-fs::path hidden_name_beside(const fs::path& target) { return target.parent_path() / (".raylume-" + random_text()); }
+fs::path draft_name_beside(const fs::path& target) { return target.parent_path() / (".raylume-" + random_text()); }
 
 void clear_abandoned_drafts(const fs::path& folder) {
     const std::string prefix = own_prefix();

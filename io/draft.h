@@ -4,7 +4,7 @@
 namespace raylume {
 
 /// A hidden name in the same folder, and so on the same file system, that is never cleared away.
-std::filesystem::path hidden_name_beside(const std::filesystem::path& target);
+std::filesystem::path draft_name_beside(const std::filesystem::path& target);
 
 /// Removes the drafts that killed programs on this computer have left in a folder. Never fails.
 void clear_abandoned_drafts(const std::filesystem::path& folder);

@@ -94,7 +94,7 @@ void OutputFile::commit() {
     if (target_.empty()) return;
     if (::fsync(descriptor_) != 0 && errno != EINVAL) fail(errno);
     // A link cannot replace a file, so one without a name takes a hidden one first.
-    const fs::path name = draft_ ? draft_->path() : hidden_name_beside(target_);
+    const fs::path name = draft_ ? draft_->path() : draft_name_beside(target_);
     const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
     if (!draft_ && ::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) fail(errno);
     if (::close(std::exchange(descriptor_, -1)) != 0 || ::rename(name.c_str(), target_.c_str()) != 0) {

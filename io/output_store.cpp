@@ -99,7 +99,7 @@ void OutputStore::commit() {
     if (::renameat2(AT_FDCWD, draft().c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0) return;
 #endif
     // Network file systems cannot swap two names. Until the new store is in place, the older must not look abandoned.
-    const fs::path older = hidden_name_beside(target_);
+    const fs::path older = draft_name_beside(target_);
     check_call(path_, std::rename(target_.c_str(), older.c_str()));
     std::error_code failure;
     fs::rename(draft(), target_, failure);

@@ -296,7 +296,7 @@ TEST(Drafts, ThatWereAbandonedAreClearedAwayAndNoOthers) {
         std::string other_computers = abandoned_file.filename();
         other_computers[9] = other_computers[9] == '0' ? '1' : '0';
         const std::array kept{live_folder.path(), live_file.path(), link / "file", folder.write(other_computers, ""),
-                              folder.write(hidden_name_beside(folder / "g"), "")};
+                              folder.write(draft_name_beside(folder / "g"), "")};
 
         Progress progress;
         write_volume(*random_volume(uint8), folder / output, progress);
