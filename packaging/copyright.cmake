@@ -17,7 +17,8 @@ function(write_copyright file)
     file(READ ${PROJECT_SOURCE_DIR}/LICENSE licence)
     file(WRITE ${file} "raylume\n\n${licence}")
     if(CMAKE_CUDA_COMPILER)
-        file(APPEND ${file} "\n\nThe program and the library contain NVIDIA's CUDA runtime, Copyright NVIDIA Corporation,\n"
+        file(APPEND ${file}
+             "\n\nThe program and the library contain NVIDIA's CUDA runtime, Copyright NVIDIA Corporation,\n"
              "under the CUDA Toolkit's licence: https://docs.nvidia.com/cuda/eula/\n")
     endif()
     append_notices(${file} "The fonts Inter and Fork Awesome are embedded, under the SIL Open Font License 1.1."

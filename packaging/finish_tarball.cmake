@@ -55,7 +55,8 @@ string(REGEX MATCHALL "\n[a-z0-9.+-]+:" packages "\n${owners}")
 list(TRANSFORM packages REPLACE "[\n:]" "")
 list(REMOVE_DUPLICATES packages)
 list(SORT packages)
-execute_process(COMMAND dpkg-query --show [[--showformat=  ${Package}: ${source:Package} ${source:Version}\n]] ${packages}
+set(row [[  ${Package}: ${source:Package} ${source:Version}\n]])
+execute_process(COMMAND dpkg-query --show "--showformat=${row}" ${packages}
                 OUTPUT_VARIABLE versions COMMAND_ERROR_IS_FATAL ANY)
 append_notices(${prefix}/share/doc/raylume/copyright
                "${CPACK_RAYLUME_PRIVATE_LIBDIR} holds unchanged files of these Debian packages. Their sources are at

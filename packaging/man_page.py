@@ -46,7 +46,8 @@ def described(entries: list[Entry]) -> str:
     lines = []
     for entry in entries:
         name, _, value = entry.name.partition(" ")
-        lines += [".TP", rf"\fB{escaped(name.replace(',', ', '))}\fR \fI{escaped(value)}\fR", escaped(entry.meaning) + "."]
+        names = escaped(name.replace(",", ", "))
+        lines += [".TP", rf"\fB{names}\fR \fI{escaped(value)}\fR", escaped(entry.meaning) + "."]
     return "\n".join(lines)
 
 
