@@ -10,9 +10,9 @@ bool launch_brick_guide(const rays::Frame& frame, const Bindings& bindings, int 
 
 void launch_bricked(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
                     cudaStream_t stream) {
-    const auto plain = launch_of<false, true, PROGRAM_DVR, PROGRAM_DVR_SHADED, PROGRAM_EXTREME, PROGRAM_AVERAGE,
-                                 PROGRAM_ISO, PROGRAM_GENERAL>;
-    for (const auto family : {plain, launch_bricked_full, launch_bricked_part}) {
+    const auto plain = launch_of<false, true, PROGRAM_DVR, PROGRAM_DVR_SHADED, PROGRAM_DVR_CACHED, PROGRAM_LIT,
+                                 PROGRAM_EXTREME, PROGRAM_AVERAGE, PROGRAM_ISO, PROGRAM_GENERAL, PROGRAM_LIGHT_MEASURE>;
+    for (const auto family : {plain, launch_bricked_full, launch_bricked_paths, launch_bricked_part}) {
         if (family(frame, bindings, program, target, stream)) return;
     }
     throw DeviceError("this program draws no bricks");

@@ -42,7 +42,7 @@ __global__ void __launch_bounds__(block_threads, blocks_at_once(program, bricked
     // These read the transfer function at every step.
     constexpr bool transfer_from_pairs = program >= PROGRAM_DVR && program <= PROGRAM_LIT;
     rays::Resources resources{frame, bindings, transfer_from_pairs};
-    rays::Page pages[bricked && program >= PROGRAM_GENERAL ? MOST_LAYERS : 1];  // One alone stays in registers.
+    rays::Page pages[bricked && !HAS_ONE_LAYER(program) ? MOST_LAYERS : 1];  // One alone stays in registers.
     resources.pages = pages;
     using Code = rays::Code<program, counting, bricked>;
     glm::vec4 colour;

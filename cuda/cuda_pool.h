@@ -13,14 +13,19 @@ public:
     void classify(const rays::Frame& /*frame*/, const TransferTables& tables) override {
         texture_.upload_tables(tables, stream_);
     }
+    bool cache_gradients(const rays::Frame& /*frame*/) override { return texture_.allocate_gradients(); }
+    void drop_gradients() override { texture_.drop_gradients(); }
+    void pack_gradients(const rays::Frame& frame, const DeviceStore& pages, std::span<const PoolSlot> slots,
+                        const Extent& slot_size, const Extent& border) override;
     [[nodiscard]] std::uint64_t bytes() const override { return texture_.bytes(); }
 
-    void bind(int layer, Bindings& bindings) const { bindings.layers[layer] = texture_.view(); }
+    void bind(int layer, Bindings& bindings) const { texture_.bind(layer, bindings); }
 
 private:
     cudaStream_t stream_;
     Staging& staging_;
     LayerTexture texture_;
+    Buffer<PoolSlot> slots_;
     std::array<Event, 2> sent_{make_event(), make_event()};
 };
 

@@ -1,6 +1,5 @@
 #include "cuda/cuda_volume.h"
 
-#include <cmath>
 #include <utility>
 
 namespace raylume::cuda {
@@ -53,34 +52,20 @@ void CudaVolume::classify(const rays::Frame& frame, const TransferTables& tables
 }
 
 bool CudaVolume::cache_gradients(const rays::Frame& frame) {
-    const glm::vec4 size = frame.layers[0].size;
-    const Extent extent{std::lround(size.x), std::lround(size.y), std::lround(size.z)};
-    std::size_t free = 0;
-    std::size_t total = 0;
-    check(cudaMemGetInfo(&free, &total), "asking for the free memory");
-    // Some is left for frame buffers and the desktop.
-    if (static_cast<std::size_t>(voxel_count(extent)) * sizeof(char4) > free / 4 * 3) return false;
-
-    try {
-        gradients_.emplace(cudaChannelFormatDesc{8, 8, 8, 8, cudaChannelFormatKindSigned}, extent, cudaFilterModeLinear,
-                           "allocating the gradient cache", cudaArraySurfaceLoadStore);
-    } catch (const OutOfDeviceMemory&) {
-        return false;
-    }
-    const Surface surface(*gradients_);
+    if (!texture_.allocate_gradients()) return false;
+    const Surface surface(texture_.gradients());
     launch_pack_gradients(frame, own_bindings(), surface.get(), stream_);
     check(cudaStreamSynchronize(stream_), "caching gradients");
     return true;
 }
 
 std::uint64_t CudaVolume::bytes() const {
-    return texture_.bytes() + ranges_.bytes() + guide_.bytes() + spare_guide_.bytes() + bytes_of(gradients_);
+    return texture_.bytes() + ranges_.bytes() + guide_.bytes() + spare_guide_.bytes();
 }
 
 void CudaVolume::bind(int layer, Bindings& bindings) const {
-    bindings.layers[layer] = texture_.view();
+    texture_.bind(layer, bindings);
     bindings.layers[layer].guide = guide_.get();
-    if (layer == 0) bindings.gradients = sampler_of(gradients_);
 }
 
 Bindings CudaVolume::own_bindings() const {

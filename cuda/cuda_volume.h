@@ -1,6 +1,4 @@
 #pragma once
-#include <optional>
-
 #include "cuda/layer_texture.h"
 
 namespace raylume::cuda {
@@ -12,7 +10,7 @@ public:
 
     void classify(const rays::Frame& frame, const TransferTables& tables) override;
     bool cache_gradients(const rays::Frame& frame) override;
-    void drop_gradients() override { gradients_.reset(); }
+    void drop_gradients() override { texture_.drop_gradients(); }
     [[nodiscard]] std::uint64_t bytes() const override;
 
     void bind(int layer, Bindings& bindings) const;
@@ -28,7 +26,6 @@ private:
     Buffer<std::byte> ranges_;
     Buffer<std::uint8_t> guide_;
     Buffer<std::uint8_t> spare_guide_;  ///< The passes read one and write the other.
-    std::optional<Texture> gradients_;
 };
 
 }  // namespace raylume::cuda

@@ -81,6 +81,20 @@ struct PackGradients {
     }
 };
 
+/// The slots are stacked along z.
+struct PackSlotGradients {
+    SlotList list;
+    cudaSurfaceObject_t out;
+    __device__ void operator()(rays::Resources& resources, int x, int y, int z) const {
+        const int4 slot = list.slots[z / list.size.z];
+        const glm::ivec3 texel(slot.x + x, slot.y + y, slot.z + z % list.size.z);
+        const glm::vec3 origin(slot.x + list.border.x, slot.y + list.border.y, slot.z + list.border.z);
+        const glm::vec3 gradient = rays::Code<PROGRAM_BRICK_GUIDE, false>::pack_gradient_among(
+            resources, slot.w, origin, texel.x, texel.y, texel.z);
+        surf3Dwrite(make_char4(gradient.x, gradient.y, gradient.z, 0), out, texel.x * sizeof(char4), texel.y, texel.z);
+    }
+};
+
 }  // namespace
 
 void launch_cell_ranges(const rays::Frame& frame, const Bindings& bindings, RangeView out, cudaStream_t stream) {
@@ -105,6 +119,12 @@ void launch_pack_gradients(const rays::Frame& frame, const Bindings& bindings, c
     const glm::ivec3 size(frame.layers[0].size);
     launch_pass(frame, bindings, {size.x, size.y, size.z}, texture_block, PackGradients{out}, stream,
                 "caching gradients");
+}
+
+void launch_pack_slot_gradients(const rays::Frame& frame, const Bindings& bindings, const SlotList& list,
+                                cudaSurfaceObject_t out, cudaStream_t stream) {
+    launch_pass(frame, bindings, {list.size.x, list.size.y, list.size.z * list.count}, texture_block,
+                PackSlotGradients{list, out}, stream, "caching gradients");
 }
 
 }  // namespace raylume::cuda

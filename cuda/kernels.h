@@ -70,6 +70,8 @@ bool launch_brick_guide(const rays::Frame& frame, const Bindings& bindings, int 
                         cudaStream_t stream);
 bool launch_bricked_full(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
                          cudaStream_t stream);
+bool launch_bricked_paths(const rays::Frame& frame, const Bindings& bindings, int program, const Target& target,
+                          cudaStream_t stream);
 
 void launch_cell_ranges(const rays::Frame& frame, const Bindings& bindings, RangeView out, cudaStream_t stream);
 void launch_widen_ranges(const rays::Frame& frame, const Bindings& bindings, RangeView out, cudaStream_t stream);
@@ -78,5 +80,15 @@ void launch_spread(const rays::Frame& frame, const Bindings& bindings, int axis,
                    cudaStream_t stream);
 void launch_pack_gradients(const rays::Frame& frame, const Bindings& bindings, cudaSurfaceObject_t out,
                            cudaStream_t stream);
+
+/// On the device, for each slot: its first texel, and the word where its ranges start.
+struct SlotList {
+    const int4* slots = nullptr;
+    int count = 0;
+    int3 size{};
+    int3 border{};
+};
+void launch_pack_slot_gradients(const rays::Frame& frame, const Bindings& bindings, const SlotList& list,
+                                cudaSurfaceObject_t out, cudaStream_t stream);
 
 }  // namespace raylume::cuda

@@ -129,6 +129,13 @@ FN void set_word(RESOURCES, int store, int index, int word) {
     reinterpret_cast<int*>(resources.bindings.stores[store])[index] = word;
 }
 
+#define READS_PAGES_QUICKLY
+FN int byte_in_pages(RESOURCES, int first_word, int index) {
+    const int* words = reinterpret_cast<const int*>(resources.bindings.stores[STORE_PAGES]) + first_word;
+    return __ldg(reinterpret_cast<const std::uint8_t*>(words) + static_cast<unsigned>(index));
+}
+FN int cell_along(float place) { return shifted_to_whole(__fmaf_rd(place, 1.0f / CELL_VOXELS, whole_number_shift)); }
+
 FN int fetches_made(RESOURCES) { return resources.fetches; }
 
 template <int PROGRAM, bool COUNTING, bool BRICKED = false>

@@ -31,11 +31,19 @@ public:
     [[nodiscard]] virtual std::uint64_t bytes() const = 0;
 };
 
+class DeviceStore;
+
 /// Texels for a box of a pool, x fastest.
 struct PoolWrite {
     Extent first{};
     Extent size{};
     std::span<const std::byte> texels;
+};
+
+/// Where a brick lies in a pool, with its border; and the word of STORE_PAGES where its cells' ranges start.
+struct PoolSlot {
+    glm::ivec3 first{};
+    int first_range = 0;
 };
 
 /// A texture that holds one layer's bricks, and its transfer tables. It starts with any contents. Its guide lies in
@@ -45,8 +53,12 @@ public:
     /// Returns when the texels may be freed. Later launches see them.
     virtual void write(std::span<const PoolWrite> boxes) = 0;
 
+    /// This only makes room for them. pack_gradients() then fills in those of slots that have been written.
     bool cache_gradients(const rays::Frame& /*frame*/) override { return false; }
     void drop_gradients() override {}
+    virtual void pack_gradients(const rays::Frame& /*frame*/, const DeviceStore& /*pages*/,
+                                std::span<const PoolSlot> /*slots*/, const Extent& /*slot_size*/,
+                                const Extent& /*border*/) {}
 };
 
 /// Memory on a device that the ray code reads and writes. It starts with any contents.

@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "render/light_volume.h"
 #include "render/rays/part_layout.h"
 #include "render/slice_settings.h"
 #include "scene/error.h"
@@ -266,7 +267,8 @@ bool LayerCache::try_to_prepare(const Scene& scene, const SceneSpace& space, con
     const std::vector<Entry*> matches = match(resident);
     if (!bricked.empty()) spares_.clear();
     if (!bricked.empty() || (budget() && shown_bytes() > *budget())) drop_gradients();
-    bricks_.keep(bricked, choice.pool_bytes);
+    const std::uint64_t for_light = LightVolume::share_of(choice.pool_bytes + choice.spare_bytes, scene);
+    bricks_.keep(bricked, choice.pool_bytes - (for_light - std::min(for_light, choice.spare_bytes)));
 
     Entry* entry = nullptr;
     std::size_t pools = 0;
@@ -301,10 +303,15 @@ bool LayerCache::try_to_prepare(const Scene& scene, const SceneSpace& space, con
         ahead_.expect(next);
     }
 
-    const bool may_cache = !launch.bricked && launch.program != PROGRAM_PART;
+    const bool may_cache = launch.program != PROGRAM_PART;
     launch.program = program_for(scene, visible, launch);
-    if (launch.program == PROGRAM_DVR_SHADED && may_cache && use_gradients(*entry, launch.frame)) {
+    if (launch.program == PROGRAM_DVR_SHADED && may_cache && !launch.bricked && use_gradients(*entry, launch.frame)) {
         launch.program = PROGRAM_DVR_CACHED;
+    }
+    // A slice leaves the pool's cache as the 3D view needs it.
+    if (launch.bricked && !scene.slices.shown) {
+        const bool pays = launch.program == PROGRAM_DVR_SHADED && may_cache && for_light == 0;
+        if (bricks_.keep_gradients(pays ? choice.spare_bytes : 0)) launch.program = PROGRAM_DVR_CACHED;
     }
     return true;
 }

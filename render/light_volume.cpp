@@ -77,16 +77,20 @@ int count_of(const rays::LightFrame& light) {
     return cells.x * cells.y * cells.z;
 }
 
+void set_headings(const glm::dvec3& towards, const rays::LayerFrame& layer, rays::LightFrame& light) {
+    const glm::dmat3 to_heading = glm::dmat3(to_voxels(layer)) * double{layer.spacing};
+    light.voxel_towards = glm::dvec4(to_heading * towards, 0);
+    light.heading_cosine = glm::dvec4(towards * glm::inverse(to_heading), 0);
+}
+
 rays::LightFrame light_settings(const rays::Frame& frame, const Shadows& shadows, const SceneSpace& space,
                                 double most_cells) {
     rays::LightFrame light = grid_for(frame, most_cells);
     const glm::dvec3 towards = shadows.direction.value_or(glm::dvec3(0, 0, 1));
-    const glm::dmat3 to_heading = glm::dmat3(to_voxels(frame.layers[0])) * double{frame.layers[0].spacing};
     const double reach = shadows.reach ? *shadows.reach / space.radius : usual_reach;
     light.bias.w = static_cast<float>(std::clamp(reach / light.scale.w, 2.0, 1e4));
     light.towards = glm::dvec4(towards, 0);
-    light.voxel_towards = glm::dvec4(to_heading * towards, 0);
-    light.heading_cosine = glm::dvec4(towards * glm::inverse(to_heading), 0);
+    set_headings(towards, frame.layers[0], light);
     light.shadows = shadows.cast ? 1 : 0;
     light.occlusion = shadows.occlusion ? 1 : 0;
     light.first_swept = (count_of(light) / 7 * 8 + 11) / 4 * 4;
@@ -137,25 +141,33 @@ void sweep(PassRunner& passes, double softness) {
     }
 }
 
-void build(PassRunner& passes, double softness) {
-    rays::Frame& frame = passes.frame();
+void set_pass_settings(rays::Frame& frame) {
     const glm::dmat4 to_scene = glm::inverse(scene_to_cells(frame));
     for (int column = 0; column < 4; ++column) frame.pass_values[4 + column] = to_scene[column];
     // Only the extinction is asked for, and the cells are too coarse to show the filter.
     for (rays::LayerFrame& layer : frame.layers) layer.shading = layer.cubic = 0;
+}
 
-    const auto rows_of = [&](int level) {
-        const glm::ivec3 cells = glm::ivec3(frame.light.cells) >> level;
-        return glm::ivec2(cells.x, cells.y * cells.z);
-    };
-    passes.run(PROGRAM_LIGHT_MEASURE, rows_of(0), 200.0 * frame.layer_count);
+glm::ivec2 rows_of(const rays::LightFrame& light, int level) {
+    const glm::ivec3 cells = glm::ivec3(light.cells) >> level;
+    return {cells.x, cells.y * cells.z};
+}
+
+/// Once the cells have their opacities.
+void build(PassRunner& passes, double softness) {
+    rays::Frame& frame = passes.frame();
+    set_pass_settings(frame);
     for (int level = 1; level < levels; ++level) {
         frame.pass_values[0].x = static_cast<float>(level);
-        passes.run(PROGRAM_LIGHT_SHRINK, rows_of(level), 8);
+        passes.run(PROGRAM_LIGHT_SHRINK, rows_of(frame.light, level), 8);
     }
     if (frame.light.shadows != 0) sweep(passes, softness);
-    passes.run(PROGRAM_LIGHT_CAST, rows_of(0), 1000);
-    passes.run(PROGRAM_LIGHT_PACK, rows_of(0), 60);
+    passes.run(PROGRAM_LIGHT_CAST, rows_of(frame.light, 0), 1000);
+    passes.run(PROGRAM_LIGHT_PACK, rows_of(frame.light, 0), 60);
+}
+
+bool wants_light(const Scene& scene) {
+    return scene.mode == Mode::dvr && (scene.shadows.cast || scene.shadows.occlusion);
 }
 
 int lit_program(int plain) {
@@ -165,11 +177,48 @@ int lit_program(int plain) {
 
 }  // namespace
 
-void LightVolume::prepare(const Scene& scene, const SceneSpace& space, std::optional<std::uint64_t> room,
-                          Launch& launch, Canvas& canvas, Progress& progress) {
+std::uint64_t LightVolume::share_of(std::uint64_t budget, const Scene& scene) {
+    return wants_light(scene) ? std::min(budget / 8, static_cast<std::uint64_t>(most_cells_on_gpu * bytes_per_cell))
+                              : 0;
+}
+
+void LightVolume::follow(rays::Frame& frame) const {
+    if (!store_) return;
+    const glm::dmat4 from_voxels = to_cells_ * glm::inverse(to_voxels(frame.layers[0]));
+    frame.light = light_;
+    for (int axis = 0; axis < 3; ++axis) {
+        frame.light.scale[axis] = static_cast<float>(from_voxels[axis][axis]);
+        frame.light.bias[axis] = static_cast<float>(from_voxels[3][axis]);
+    }
+    set_headings(light_.towards, frame.layers[0], frame.light);
+}
+
+void LightVolume::measure(bool coarse_bricks, Launch& launch, Canvas& canvas, Progress& progress, BrickReport& report) {
+    const glm::ivec2 size = rows_of(light_, 0);
+    const auto run = [&](const Part& part, bool /*rehearsing*/) {
+        if (launch.bricked) follow(launch.frame);
+        PassRunner passes(device_, launch, canvas, progress);
+        set_pass_settings(passes.frame());
+        const double fetches = 200.0 * launch.frame.layer_count;
+        if (launch.bricked) {
+            passes.run_in_bricks(PROGRAM_LIGHT_MEASURE, size, {part.left, part.top}, {part.right, part.bottom},
+                                 fetches);
+        } else {
+            passes.run(PROGRAM_LIGHT_MEASURE, size, fetches);
+        }
+    };
+    // A cell takes two samples along each axis.
+    const BrickWork work{.run = run,
+                         .coarse_spacing = coarse_bricks ? std::optional(light_.scale.w / 2.0) : std::nullopt};
+    bricks_.cover(launch, {0, 0, size.x, size.y}, work, canvas, progress, report);
+}
+
+void LightVolume::prepare(const Scene& scene, const SceneSpace& space, const DrawOptions& options,
+                          std::optional<std::uint64_t> room, Launch& launch, Canvas& canvas, Progress& progress,
+                          BrickReport& report) {
     const bool has_volumes =
         std::ranges::any_of(layers_of(launch.frame), [](const auto& layer) { return layer.shell == 0; });
-    if (scene.mode != Mode::dvr || !has_volumes || !(scene.shadows.cast || scene.shadows.occlusion)) {
+    if (!wants_light(scene) || !has_volumes) {
         built_for_.reset();
         store_.reset();
         return;
@@ -192,12 +241,18 @@ void LightVolume::prepare(const Scene& scene, const SceneSpace& space, std::opti
     Causes causes{.planes = cutting_planes(scene), .shadows = shadows, .space = space, .cells = light.cells};
     std::ranges::copy_if(scene.volumes, std::back_inserter(causes.layers), &Layer::visible);
     if (shadows.cast) causes.spheres = scene.spheres;
-    if (built_for_ == causes) return;
+    causes.coarse_bricks = launch.bricked && (options.patience_ms || options.detail == Detail::pixel);
+    const bool can_do_better = rough_ && (!options.patience_ms || bricks_.share_built() >= 1);
+    if (built_for_ == causes && !can_do_better) return;
 
     built_for_.reset();
+    light_ = light;
+    to_cells_ = scene_to_cells(launch.frame);
+    measure(causes.coarse_bricks, launch, canvas, progress, report);
     PassRunner passes(device_, launch, canvas, progress);
     build(passes, shadows.softness);
-    built_for_ = std::move(causes);
+    rough_ = report.pyramid_share < 1;
+    if (report.coming == 0) built_for_ = std::move(causes);
 }
 
 }  // namespace raylume

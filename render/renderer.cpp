@@ -73,7 +73,7 @@ struct Renderer::State {
     std::unique_ptr<Device> device;
     Eraser eraser;
     LayerCache layers;
-    LightVolume light{*device};
+    LightVolume light{*device, layers.bricks()};
     std::optional<PathTracer> paths;  ///< While the scene is in path mode.
     SphereCache spheres{*device};
     SphereFilm sphere_film{*device};
@@ -126,10 +126,10 @@ FrameReport Renderer::State::draw(const Scene& uncut, const DrawOptions& options
     FrameReport report;
     spheres.prepare(scene, space, options.memory, launch, canvas, report, progress);
     layers.prepare(scene, space, options, launch, progress);
-    if (launch.bricked && scene.mode == Mode::path) throw Error("not yet: path mode on bricks");
     std::optional<std::uint64_t> room = layers.budget();
     if (room) *room -= std::min(*room, layers.bytes());
-    light.prepare(scene, space, room, launch, canvas, progress);
+    BrickReport for_light;
+    light.prepare(scene, space, options, room, launch, canvas, progress, for_light);
 
     if (scene.mode != Mode::path) {
         paths.reset();
@@ -138,6 +138,7 @@ FrameReport Renderer::State::draw(const Scene& uncut, const DrawOptions& options
     } else {
         if (!paths) paths.emplace(*device, layers);
         paths->draw(scene, space, options, launch, spheres.ray_work(), canvas, progress, report);
+        if (const std::optional<std::string> note = paths->take_note()) notes.push_back(*note);
         return report;
     }
 
@@ -146,10 +147,12 @@ FrameReport Renderer::State::draw(const Scene& uncut, const DrawOptions& options
     const double for_spheres = sphere_film.pixel_work(frame, spheres.ray_work());
     const int band = rows_per_launch(frame, for_spheres, device->fetches_per_launch());
     cast_samples(*device, layers.bricks(), options, band, launch, canvas, progress, report, [&](int sample) {
+        if (launch.bricked) light.follow(frame);
         if (part != nullptr) part_film.describe_layers(*part, space, launch);
         return sphere_film.fill(launch, sample, canvas);
     });
     if (part != nullptr) part_film.read(*part);
+    add_unfinished(report.bricks, for_light);
     return report;
 }
 

@@ -94,6 +94,7 @@ void Residency::choose_anew(std::span<const Layer* const> visible, std::uint64_t
     }
     const std::uint64_t with_grids = whole + whole / 8;
     choice_.pool_bytes = std::min(for_pools, with_pools - std::min(with_pools, with_grids));
+    choice_.spare_bytes = budget() ? with_pools - std::min(with_pools, with_grids + choice_.pool_bytes) : unlimited;
     planned_bytes_ = whole + choice_.pool_bytes;
 }
 

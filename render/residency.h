@@ -16,6 +16,7 @@ public:
     struct Choice {
         std::vector<bool> bricked;  ///< For each visible layer.
         std::uint64_t pool_bytes = 0;
+        std::uint64_t spare_bytes = 0;  ///< What the layers leave of the budget.
     };
 
     explicit Residency(const Device& device) : device_(device) {}

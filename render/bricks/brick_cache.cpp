@@ -100,6 +100,26 @@ void BrickCache::cover(Launch& launch, const Part& whole, const BrickWork& work,
     }
 }
 
+LastingBricks BrickCache::lasting_bricks() const {
+    LastingBricks most;
+    for (const KeptLayer& kept : state_.kept) {
+        const LastingBricks own = kept.layer.lasting_bricks();
+        most = {std::max(most.coarseness, own.coarseness), std::max(most.blur, own.blur)};
+    }
+    return most;
+}
+
+double BrickCache::share_built() const {
+    double share = 1;
+    for (const KeptLayer& kept : state_.kept) share = std::min(share, kept.layer.share_built());
+    return share;
+}
+
+void add_unfinished(BrickReport& report, const BrickReport& other) {
+    report.coming += other.coming;
+    report.loaded += other.loaded;
+}
+
 const TransferTables* BrickCache::tables_of(const DeviceVolume& volume) const {
     for (const KeptLayer& kept : state_.kept) {
         if (&kept.layer.pool().texture() == &volume) return &kept.layer.tables();

@@ -21,6 +21,15 @@ public:
     void cover(Launch& launch, const Part& whole, const BrickWork& work, Canvas& canvas, Progress& progress,
                BrickReport& report);
 
+    /// Whether the first pool has a gradient cache from now on, given so many bytes for one.
+    bool keep_gradients(std::uint64_t room) { return state_.kept.front().layer.pool().keep_gradients(room); }
+
+    /// Of the layer where each is greatest.
+    [[nodiscard]] bricks::LastingBricks lasting_bricks() const;
+
+    /// See BrickReport::pyramid_share.
+    [[nodiscard]] double share_built() const;
+
     /// Null if the volume is none of its pools.
     [[nodiscard]] const TransferTables* tables_of(const DeviceVolume& volume) const;
     [[nodiscard]] const TexelMeaning* meaning_of(const DeviceVolume& volume) const;
@@ -32,5 +41,8 @@ private:
     std::uint64_t allowed_bytes_ = 0;
     bricks::Streaming state_;
 };
+
+/// For a frame that has been covered twice: adds what the other time left to do.
+void add_unfinished(BrickReport& report, const BrickReport& other);
 
 }  // namespace raylume

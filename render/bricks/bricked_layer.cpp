@@ -132,8 +132,8 @@ void BrickedLayer::refresh(rays::LayerFrame& settings) {
     tables_stale_ = settings_stale_ = false;
 }
 
-bool BrickedLayer::is_final(const Node& node) const {
-    return node.key.level <= sight_->level_for(node) || (node.swatch >= 0 && node.is_constant());
+bool BrickedLayer::is_final(const Node& node, int enough) const {
+    return node.key.level <= std::max(enough, sight_->level_for(node)) || (node.swatch >= 0 && node.is_constant());
 }
 
 bool BrickedLayer::is_served(const Node& node) const {
@@ -158,7 +158,7 @@ bool BrickedLayer::is_clear(Node& node) const {
     return node.bounds_hidden || (node.own_hidden && !node.rough && !node.flawed && is_final(node));
 }
 
-void BrickedLayer::choose_leaves() {
+void BrickedLayer::choose_leaves(std::int64_t records) {
     const auto less_urgent = [](const Node* a, const Node* b) {
         return std::pair(a->visited, a->key.level) < std::pair(b->visited, b->key.level);
     };
@@ -171,7 +171,7 @@ void BrickedLayer::choose_leaves() {
         }
     };
     offer(tree_->tops());
-    std::int64_t room = plan_.most_records - std::ssize(tree_->tops());
+    std::int64_t room = records - std::ssize(tree_->tops());
     for (cramped_ = 0; !candidates.empty();) {
         Node& node = *candidates.top();
         candidates.pop();
@@ -198,7 +198,7 @@ int BrickedLayer::even_code(const Node* server) const {
     return 1 + static_cast<int>(std::ceil(std::clamp(rise, 0.0, 1.0) * guide_rise_levels));
 }
 
-Record BrickedLayer::record_of(Node& leaf) const {
+Record BrickedLayer::record_of(Node& leaf, int enough) const {
     const Node* server = &leaf;
     while (server != nullptr && !server->has_texels()) server = server->parent;
     glm::dvec3 scale(0);
@@ -219,12 +219,45 @@ Record BrickedLayer::record_of(Node& leaf) const {
         guide = PAGE_EVEN - even_code(server);
     }
     if (is_clear(leaf)) guide = PAGE_CLEAR;
-    return {glm::vec4(glm::vec3(scale), std::bit_cast<float>(guide)), glm::vec4(offset, 0), glm::vec4(corner, 0)};
+    const bool stands_in = viewing_.mode == Mode::path && !(is_final(leaf, enough) && is_served(leaf));
+    return {glm::vec4(glm::vec3(scale), std::bit_cast<float>(guide)), glm::vec4(offset, stands_in ? 1 : 0),
+            glm::vec4(corner, 0)};
 }
 
-void BrickedLayer::add_table(PageTables& tables, std::size_t index, rays::LayerFrame& settings) {
-    choose_leaves();
-    tables.add(*tree_, plan_, level_, index, [this](Node& leaf) { return record_of(leaf); }, settings);
+void BrickedLayer::split_down_to(int level, std::span<Node> nodes) const {
+    for (Node& node : nodes) {
+        node.split = !node.children.empty() && !is_final(node, level) && !is_clear(node);
+        if (node.split) split_down_to(level, node.children);
+    }
+}
+
+LastingBricks BrickedLayer::lasting_bricks() const {
+    const auto longest = [&](int level) {
+        const glm::dvec3& scale = tree_->level(level).scale;
+        return std::max({scale.x, scale.y, scale.z});
+    };
+    const double coarseness = longest(std::max(level_, lasting_level_));
+    return {coarseness, settings_.spacing * std::min(2 * coarseness / longest(level_), plan_.shape.side / 2.0)};
+}
+
+void BrickedLayer::add_table(PageTables& tables, std::size_t index, std::optional<double> coarse_spacing,
+                             rays::LayerFrame& settings) {
+    const auto add = [&](int enough) {
+        tables.add(*tree_, plan_, level_, enough, index, [&](Node& leaf) { return record_of(leaf, enough); }, settings);
+    };
+    std::int64_t records = plan_.most_records;
+    int coarse_shifts = 0;
+    if (coarse_spacing) {
+        const int coarse = std::max({level_, lasting_level_, sight_->level_within(*coarse_spacing)});
+        split_down_to(coarse, tree_->tops());
+        add(coarse);
+        tables.add_word(settings.first_page);
+        coarse_shifts = settings.page_shifts;
+        records -= voxel_count(tree_->level(coarse).bricks);
+    }
+    choose_leaves(records);
+    add(0);
+    settings.page_shifts |= coarse_shifts << 15;
 }
 
 /// The tables spend their entries on the values that have turned up, and a little more, so that they seldom change.

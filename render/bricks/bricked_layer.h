@@ -15,6 +15,12 @@ struct Viewing {
     bool shows_sliced_data = false;
 };
 
+/// The finest bricks of which all stay on the device.
+struct LastingBricks {
+    double coarseness = 1;  ///< How many times as long their voxels are as the volume's own.
+    double blur = 0;        ///< How far they smear a surface, in scene units, but no more than half a brick.
+};
+
 /// One layer in bricks: what is known of them, which are on the device, and the page table that says so.
 class BrickedLayer {
 public:
@@ -33,6 +39,7 @@ public:
     [[nodiscard]] const std::shared_ptr<const BrickReader>& reader() const { return reader_; }
     [[nodiscard]] std::span<const Gap> gaps() const { return gaps_; }
 
+    [[nodiscard]] bool has_gaps() const { return meaning_.has_gaps; }
     [[nodiscard]] Mode mode() const { return mode_; }
 
     /// The level whose voxel space the rays are in. No finer brick is drawn.
@@ -40,6 +47,7 @@ public:
 
     /// Bricks of this level and the coarser ones take little room, and give way last.
     [[nodiscard]] int lasting_level() const { return lasting_level_; }
+    [[nodiscard]] LastingBricks lasting_bricks() const;
 
     /// The least share of a level's pyramid that has been built, if rough bricks were read.
     [[nodiscard]] double share_built() const;
@@ -50,11 +58,13 @@ public:
     /// Brings its tables up to date, and `settings` too if they depend on anything that has changed since look().
     void refresh(rays::LayerFrame& settings);
 
-    /// Adds its page table, as fine as its records allow, and first where rays have been lately.
-    void add_table(PageTables& tables, std::size_t index, rays::LayerFrame& settings);
+    /// Adds its page table, as fine as its records allow, and first where rays have been lately. For the
+    /// spacing, see BrickWork.
+    void add_table(PageTables& tables, std::size_t index, std::optional<double> coarse_spacing,
+                   rays::LayerFrame& settings);
 
-    /// Whether it is fine enough for the view.
-    [[nodiscard]] bool is_final(const Node& node) const;
+    /// Whether it is fine enough for the view, or of the level that is `enough`.
+    [[nodiscard]] bool is_final(const Node& node, int enough = 0) const;
 
     /// Whether its own texels are on the device, or are known not to be had.
     [[nodiscard]] bool is_served(const Node& node) const;
@@ -77,9 +87,10 @@ private:
     void judge(Node& node) const;
     [[nodiscard]] bool skips() const;
     [[nodiscard]] bool is_clear(Node& node) const;
-    void choose_leaves();
+    void choose_leaves(std::int64_t records);
+    void split_down_to(int level, std::span<Node> nodes) const;
     [[nodiscard]] int even_code(const Node* server) const;
-    [[nodiscard]] Record record_of(Node& leaf) const;
+    [[nodiscard]] Record record_of(Node& leaf, int enough) const;
 
     PoolPlan plan_;
     Layer layer_;

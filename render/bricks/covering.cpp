@@ -81,7 +81,13 @@ std::vector<PageTables::Leaf> Covering::run(const Part& part, bool rehearsing) {
         rays::LayerFrame& settings = launch_.frame.layers[kept.in_launch];
         kept.layer.refresh(settings);
         if (!state_.viewing.slices.shown) build_guides(kept);
-        kept.layer.add_table(state_.tables, i, settings);
+        kept.layer.add_table(state_.tables, i, work_.coarse_spacing, settings);
+    }
+    if (launch_.program == PROGRAM_DVR_CACHED) {
+        BrickedLayer& layer = state_.kept.front().layer;
+        layer.pool().pack_gradients(launch_.frame);
+        // Next to a gap the local range, which scales the cache, is unknown.
+        if (layer.has_gaps()) launch_.program = PROGRAM_DVR_SHADED;
     }
     state_.tables.write(*state_.pages, launch_.frame);
     work_.run(part, rehearsing);
@@ -137,7 +143,7 @@ void Covering::draw_with_what_is_there(const Part& whole) {
     const std::vector<PageTables::Leaf> marked = run(whole, false);
 
     std::vector<Wish> wishes;
-    for (const auto& [leaf, index] : marked) {
+    for (const auto& [leaf, index, enough] : marked) {
         BrickedLayer& layer = state_.kept[index].layer;
         const bool was_served = leaf->has_texels();
         if (layer.serve_constant(*leaf) && !was_served) ++report_.coming;
@@ -145,7 +151,7 @@ void Covering::draw_with_what_is_there(const Part& whole) {
             if (node.slot >= 0 || !layer.is_served(node)) wishes.push_back({&node, i, layer.sight().depth_of(node)});
         });
         // Rays ask for finer bricks only once this one has shown them what it hides.
-        if (layer.is_final(*leaf) || !(leaf->has_texels() || leaf->lost)) continue;
+        if (layer.is_final(*leaf, enough) || !(leaf->has_texels() || leaf->lost)) continue;
         const bool had_children = !leaf->children.empty();
         if (had_children && layer.was_cramped(state_.now - 1)) {
             report_.overflows = true;
@@ -185,16 +191,16 @@ std::optional<std::vector<Covering::Wish>> Covering::find_missing(std::span<cons
     std::vector<Wish> missing;
     bool fits = true;
     state_.settled = true;
-    for (const auto& [leaf, index] : marked) {
+    for (const auto& [leaf, index, enough] : marked) {
         BrickedLayer& layer = state_.kept[index].layer;
         note_visit(*leaf, state_.now, [](Node& /*node*/) {});
-        if (layer.is_final(*leaf) && layer.is_served(*leaf)) {
+        if (layer.is_final(*leaf, enough) && layer.is_served(*leaf)) {
             leaf->needed = state_.now;
             continue;
         }
         state_.settled = false;
         if (layer.serve_constant(*leaf)) continue;
-        if (!layer.is_final(*leaf) && layer.tree().open(*leaf)) {
+        if (!layer.is_final(*leaf, enough) && layer.tree().open(*leaf)) {
             fits &= !layer.was_cramped(since);
         } else if (!layer.is_served(*leaf)) {
             missing.push_back({leaf, index, layer.sight().depth_of(*leaf)});
@@ -228,19 +234,23 @@ void Covering::await_pyramids() {
 
 /// False if the part's bricks do not fit at once.
 bool Covering::draw_exactly(const Part& part) {
-    const Stamp since = state_.now + 1;
+    Stamp since = state_.now + 1;
     for (KeptLayer& kept : state_.kept) kept.layer.tree().prune(since);
+    // Such a pixel's samples need not fit all at once.
+    const bool one_by_one = work_.resumes && work_.divisible && pixels_in(part) == 1;
     for (;;) {
         const bool for_real = work_.repeatable && (work_.brief || state_.settled);
+        if (one_by_one) since = state_.now + 1;
         std::vector<PageTables::Leaf> marked;
         const double pass_ms = milliseconds_of([&] { marked = run(part, !for_real); });
         const std::optional<std::vector<Wish>> missing = find_missing(marked, since, pixels_in(part) == 1);
+        if (!missing && one_by_one && for_real && !work_.brief) continue;
         if (!missing) return false;
         if (state_.settled && !work_.repeatable) run(part, false);
         if (state_.settled && (for_real || !work_.repeatable)) return true;
         if (missing->empty()) continue;
 
-        if (state_.viewing.options.detail == Detail::pixel) await_pyramids();
+        if (state_.viewing.options.detail == Detail::pixel || work_.coarse_spacing) await_pyramids();
         if (!report_.overflows) progress_.begin("Loading bricks", 0);
         send_for(*missing);
         // Where near bricks may hide far ones, look again now and then, but spend most of the time on loading.
@@ -253,6 +263,10 @@ void Covering::draw_in_parts(const Part& part) {
     if (draw_exactly(part)) {
         ++report_.parts;
         if (report_.overflows) progress_.advance(pixels_in(part));
+        return;
+    }
+    if (!work_.divisible) {
+        report_.overflows = true;
         return;
     }
     if (pixels_in(part) == 1) {
@@ -278,7 +292,7 @@ bool Covering::draw_with_last_tables(const Part& whole, const LastFrame& last) {
     report_.wanted = std::ssize(marked);
     return report_.wanted == last.wanted || std::ranges::all_of(marked, [&](const PageTables::Leaf& leaf) {
                const BrickedLayer& layer = state_.kept[leaf.layer].layer;
-               return layer.is_final(*leaf.node) && layer.is_served(*leaf.node);
+               return layer.is_final(*leaf.node, leaf.enough) && layer.is_served(*leaf.node);
            });
 }
 

@@ -21,6 +21,12 @@ struct BrickWork {
     std::function<void(const Part& part, bool rehearsing)> run;
     bool repeatable = true;  ///< Running it again for a part replaces what it did there.
     bool brief = true;       ///< Rehearsing would save nothing.
+    bool resumes = false;    ///< A run goes on from where the one before missed a brick.
+    bool divisible = true;   ///< Else it is left undone if its bricks do not fit at once, and the report overflows.
+
+    /// Adds the coarse tables of render/rays/bricks.h. Their voxels are as long as this allows, in scene units, or
+    /// longer if they must be for all to stay on the device.
+    std::optional<double> coarse_spacing;
 };
 
 namespace bricks {

@@ -15,13 +15,14 @@ constexpr std::size_t words_in_vector = 4;
 /// below.
 class PageTables::Adder {
 public:
-    Adder(PageTables& tables, BrickTree& tree, std::size_t layer, const std::function<Record(Node&)>& record_of)
-        : tables_(tables), tree_(tree), layer_(layer), record_of_(record_of) {}
+    Adder(PageTables& tables, BrickTree& tree, std::size_t layer, int enough,
+          const std::function<Record(Node&)>& record_of)
+        : tables_(tables), tree_(tree), layer_(layer), enough_(enough), record_of_(record_of) {}
 
     void add(const PoolPlan& plan, int level, rays::LayerFrame& settings) {
         const LevelGrid& drawn = tree_.level(level);
         glm::ivec3 shifts{};
-        for (root_level_ = level;; ++root_level_) {
+        for (root_level_ = std::max(level, enough_);; ++root_level_) {
             shifts = tree_.level(root_level_).halvings - drawn.halvings +
                      std::countr_zero(static_cast<unsigned>(plan.shape.side));
             for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -59,7 +60,7 @@ private:
     int entry_of(Node& node) {
         if (!node.split) {
             tables_.records_.push_back(record_of_(node));
-            tables_.leaves_.push_back({&node, layer_});
+            tables_.leaves_.push_back({&node, layer_, enough_});
             return static_cast<int>(tables_.records_.size()) - 1;
         }
         const glm::ivec3 bits = tree_.halvings_below(node);
@@ -79,6 +80,7 @@ private:
     PageTables& tables_;
     BrickTree& tree_;
     std::size_t layer_;
+    int enough_;
     const std::function<Record(Node&)>& record_of_;
     int root_level_ = 0;
     Extent root_{};
@@ -91,9 +93,9 @@ void PageTables::clear() {
     leaves_.clear();
 }
 
-void PageTables::add(BrickTree& tree, const PoolPlan& plan, int level, std::size_t layer,
+void PageTables::add(BrickTree& tree, const PoolPlan& plan, int level, int enough, std::size_t layer,
                      const std::function<Record(Node&)>& record_of, rays::LayerFrame& settings) {
-    Adder(*this, tree, layer, record_of).add(plan, level, settings);
+    Adder(*this, tree, layer, enough, record_of).add(plan, level, settings);
 }
 
 void PageTables::write(DeviceStore& pages, rays::Frame& frame) {

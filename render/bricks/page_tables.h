@@ -14,14 +14,18 @@ public:
     struct Leaf {
         Node* node;
         std::size_t layer;
+        int enough;  ///< A level that is fine enough for its table, wherever the camera is.
     };
 
     /// Starts anew.
     void clear();
 
     /// Adds a table whose leaves are the tree's nodes that are not `split`, for the voxel space of `level`.
-    void add(BrickTree& tree, const PoolPlan& plan, int level, std::size_t layer,
+    void add(BrickTree& tree, const PoolPlan& plan, int level, int enough, std::size_t layer,
              const std::function<Record(Node&)>& record_of, rays::LayerFrame& settings);
+
+    /// Puts it just before the next table.
+    void add_word(int word) { words_.push_back(word); }
 
     /// With no mark set.
     void write(DeviceStore& pages, rays::Frame& frame);

@@ -6,14 +6,17 @@ namespace raylume::bricks {
 
 Sight::Sight(const rays::Frame& frame, const SceneSpace& space, const Layer& layer, const BrickTree& tree,
              Detail detail)
-    : tree_(&tree), pixel_at_the_camera_(frame.origin_spread), pixel_per_depth_(frame.direction_spread) {
+    : tree_(&tree),
+      detail_(detail),
+      pixel_at_the_camera_(frame.origin_spread),
+      pixel_per_depth_(frame.direction_spread) {
     const glm::dmat4 placed = index_to_world(layer);
     const glm::dmat3 steps = glm::dmat3(placed) / space.radius;
     const glm::dvec3 forward = -glm::dvec3(frame.view_backward);
     const glm::dvec3 first_corner = space.point(glm::dvec3(placed * glm::dvec4(-0.5, -0.5, -0.5, 1)));
     depth_per_voxel_ = forward * steps;
     first_depth_ = glm::dot(forward, first_corner - glm::dvec3(frame.view_position));
-    for (int index = 1; index <= tree.top_level() && detail == Detail::pixel; ++index) {
+    for (int index = 1; index <= tree.top_level(); ++index) {
         const LevelGrid& level = tree.level(index);
         double longest = 0;
         for (int axis = 0; axis < 3; ++axis) {
@@ -34,9 +37,11 @@ double Sight::depth_of(const Node& node) const {
 }
 
 int Sight::level_for(const Node& node) const {
-    if (coarseness_.empty()) return 0;
-    const double pixel = pixel_at_the_camera_ + pixel_per_depth_ * depth_of(node);
-    return static_cast<int>(std::ranges::find_if(coarseness_, [&](double side) { return side > pixel; }) -
+    return detail_ == Detail::full ? 0 : level_within(pixel_at_the_camera_ + pixel_per_depth_ * depth_of(node));
+}
+
+int Sight::level_within(double length) const {
+    return static_cast<int>(std::ranges::find_if(coarseness_, [&](double side) { return side > length; }) -
                             coarseness_.begin());
 }
 

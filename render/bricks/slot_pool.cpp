@@ -81,6 +81,7 @@ bool SlotPool::put(Node& node, const Brick& brick) {
     free_.pop_back();
     holders_[static_cast<std::size_t>(node.slot)] = &node;
     unguided_.insert(node.slot);
+    if (has_gradients_ == true) unpacked_.insert(node.slot);
     const std::size_t bytes = static_cast<std::size_t>(voxel_count(plan_.shape.slot)) * size_of(plan_.format);
     writes_.push_back({place_of(node.slot), plan_.shape.slot, {brick.texels.get(), bytes}});
     pages_.write(std::as_bytes(std::span(brick.cell_ranges)),
@@ -127,6 +128,29 @@ std::vector<int> SlotPool::take_unguided() {
     std::vector<int> blocks;
     for (const int slot : std::exchange(unguided_, {})) blocks.push_back(static_cast<int>(block_of(slot)));
     return blocks;
+}
+
+bool SlotPool::keep_gradients(std::uint64_t room) {
+    constexpr std::uint64_t bytes_per_texel = 4;
+    // As for whole volumes, a cache stays within twice the voxels.
+    if (size_of(plan_.format) < 2 ||
+        static_cast<std::uint64_t>(voxel_count(plan_.texture_size())) * bytes_per_texel > room) {
+        texture_->drop_gradients();
+        has_gradients_.reset();
+    } else if (!has_gradients_) {
+        has_gradients_ = texture_->cache_gradients({});
+        for (const Node* node : holders_) {
+            if (node != nullptr) unpacked_.insert(node->slot);
+        }
+    }
+    return has_gradients_ == true;
+}
+
+void SlotPool::pack_gradients(const rays::Frame& frame) {
+    std::vector<PoolSlot> slots;
+    for (const int slot : std::exchange(unpacked_, {}))
+        slots.push_back({as_vector(place_of(slot)), static_cast<int>(block_of(slot))});
+    if (!slots.empty()) texture_->pack_gradients(frame, pages_, slots, plan_.shape.slot, plan_.shape.border);
 }
 
 }  // namespace raylume::bricks

@@ -49,6 +49,12 @@ public:
     /// The first words of the blocks whose guide must be built.
     [[nodiscard]] std::vector<int> take_unguided();
 
+    /// Whether it has a gradient cache from now on, given so many bytes for one.
+    bool keep_gradients(std::uint64_t room);
+
+    /// Brings that cache up to date. The frame's only layer is the pool's.
+    void pack_gradients(const rays::Frame& frame);
+
 private:
     [[nodiscard]] std::int64_t block_of(int slot) const { return first_word_ + slot * plan_.shape.block_words(); }
     [[nodiscard]] Extent place_of(int slot) const;
@@ -63,6 +69,8 @@ private:
     std::vector<Node*> holders_;
     std::vector<int> free_;
     std::set<int> unguided_;
+    std::optional<bool> has_gradients_;  ///< Unset until the device has been asked.
+    std::set<int> unpacked_;
     std::map<std::uint32_t, int> swatches_;  ///< By their texel's bits.
     std::vector<conversion::Range> swatch_values_;
     std::vector<PoolWrite> writes_;

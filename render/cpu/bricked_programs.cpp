@@ -1,5 +1,6 @@
 #include "render/cpu/bricked_programs.h"
 
+#include "render/cpu/path_code.h"
 #include "scene/error.h"
 
 namespace raylume::cpu {
@@ -16,6 +17,8 @@ PixelFunction find_bricked_program(int program) {
             return bricked<PROGRAM_DVR>;
         case PROGRAM_DVR_SHADED:
             return bricked<PROGRAM_DVR_SHADED>;
+        case PROGRAM_LIT:
+            return bricked<PROGRAM_LIT>;
         case PROGRAM_EXTREME:
             return bricked<PROGRAM_EXTREME>;
         case PROGRAM_AVERAGE:
@@ -32,6 +35,19 @@ PixelFunction find_bricked_program(int program) {
             return bricked<PROGRAM_DEVELOP>;
         default:
             throw DeviceError("this program draws no bricks");
+    }
+}
+
+PassFunction find_bricked_pass(int program) {
+    switch (program) {
+        case PROGRAM_LIGHT_MEASURE:
+            return rays::Code<PROGRAM_LIGHT_MEASURE, true, true>::run_pass;
+        case PROGRAM_PATH:
+            return rays::PathCode<PROGRAM_PATH, true>::run_path_pass;
+        case PROGRAM_PATH_GENERAL:
+            return rays::PathCode<PROGRAM_PATH_GENERAL, true>::run_path_pass;
+        default:
+            throw DeviceError("this pass reads no bricks");
     }
 }
 

@@ -1,16 +1,6 @@
 #include "render/cpu/path_passes.h"
 
-namespace raylume::rays {
-namespace {
-
-template <int PROGRAM, bool COUNTING = true, bool BRICKED = false>
-struct PathCode {
-#include "render/rays/all.h"
-#include "render/rays/path/all.h"
-};
-
-}  // namespace
-}  // namespace raylume::rays
+#include "render/cpu/path_code.h"
 
 namespace raylume::cpu {
 

@@ -104,7 +104,7 @@ void TileDrawer::run_pass(const PixelBox& block) {
         find_spheres(resources_, block.first, block.end);
         return;
     }
-    PassFunction pass = find_path_pass(program_);
+    PassFunction pass = bricked_ ? find_bricked_pass(program_) : find_path_pass(program_);
     if (pass == nullptr) pass = pass_function(program_, std::make_integer_sequence<int, PROGRAM_COUNT - FIRST_PASS>());
     for (int y = block.first.y; y < block.end.y; ++y) {
         for (int x = block.first.x; x < block.end.x; ++x) {

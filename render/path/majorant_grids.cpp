@@ -77,17 +77,23 @@ MajorantGrids::Layout MajorantGrids::lay_out(const Launch& launch, const LayerCa
         return std::exchange(layout.pages, static_cast<int>(end));
     };
     std::size_t most_cells = 0;
-    std::size_t most_looks = TransferTables::most_texture_entries;
+    std::size_t most_looks = 0;
     for (std::size_t i = 0; i < launch.volumes.size(); ++i) {
         const rays::LayerFrame& layer = launch.frame.layers[i];
         Grid& grid = layout.grids.emplace_back();
         if (layer.shell != 0) continue;
+        const std::size_t looks = std::max<std::size_t>(TransferTables::most_texture_entries,
+                                                        looks_of(cache.tables_of(*launch.volumes[i]), layer).size());
+        if (layer.first_page != 0) {
+            grid.maxima = take(looks * std::bit_width(looks));
+            continue;
+        }
         grid.cells = glm::ivec3(layer.size) / MAJORANT_VOXELS + 2;
         const std::size_t cells = static_cast<std::size_t>(grid.cells.x) * grid.cells.y * grid.cells.z;
         grid.words = take(cells);
         grid.ranges = take(2 * cells);
         most_cells = std::max(most_cells, cells);
-        most_looks = std::max(most_looks, looks_of(cache.tables_of(*launch.volumes[i]), layer).size());
+        most_looks = std::max(most_looks, looks);
     }
     layout.spare_words = take(most_cells);
     layout.maxima = take(most_looks * std::bit_width(most_looks));
@@ -123,13 +129,25 @@ void MajorantGrids::build(const Grid& grid, bool new_values, const TransferTable
     }
 }
 
+void MajorantGrids::keep_maxima(std::size_t index, const TransferTables& tables, rays::LayerFrame& layer) {
+    const std::span<const glm::vec4> looks = looks_of(tables, layer);
+    const int page = layout_.grids[index].maxima;
+    layer.first_majorant = page * GRID_PAGE;
+    layer.majorant_row = static_cast<int>(looks.size());
+    if (std::ranges::equal(looks, maxima_for_[index])) return;
+    const std::vector<float> maxima = running_maxima(looks);
+    store_->write(std::as_bytes(std::span(maxima)), page * page_bytes);
+    maxima_for_[index].assign(looks.begin(), looks.end());
+}
+
 double MajorantGrids::prepare(std::span<const Layer> layers, const LayerCache& cache, Launch& launch, Canvas& canvas,
                               Progress& progress) {
     if (Layout layout = lay_out(launch, cache); !store_ || layout != layout_) {
         store_.reset();
-        store_ = device_.make_store(layout.pages * page_bytes);
+        store_ = device_.make_store(std::max(layout.pages, 1) * page_bytes);
         layout_ = std::move(layout);
         built_for_.assign(layers.size(), std::nullopt);
+        maxima_for_.assign(layers.size(), {});
     }
     launch.stores[STORE_GRIDS] = store_.get();
 
@@ -141,7 +159,8 @@ double MajorantGrids::prepare(std::span<const Layer> layers, const LayerCache& c
         layer.majorant_slice = grid.cells.x * grid.cells.y;
         layer.first_majorant = grid.words * GRID_PAGE;
         layer.top_majorant = layer.shell != 0 ? 0 : top_majorant(layer);
-        if (layer.top_majorant == 0 || built_for_[i] == layers[i]) continue;
+        if (layer.first_page != 0 && layer.shell == 0) keep_maxima(i, cache.tables_of(*launch.volumes[i]), layer);
+        if (layer.first_page != 0 || layer.top_majorant == 0 || built_for_[i] == layers[i]) continue;
 
         Launch alone{.volumes = {launch.volumes[i]}};
         alone.frame.layers[0] = layer;

@@ -21,9 +21,10 @@ public:
 private:
     /// Places are in pages.
     struct Grid {
-        glm::ivec3 cells{0};  ///< None for a shell.
+        glm::ivec3 cells{0};  ///< None for a shell, or in bricks.
         int words = 0;
         int ranges = 0;
+        int maxima = 0;  ///< All that a layer in bricks has, since those bring their cells' ranges.
 
         bool operator==(const Grid&) const = default;
     };
@@ -38,11 +39,13 @@ private:
 
     static Layout lay_out(const Launch& launch, const LayerCache& cache);
     void build(const Grid& grid, bool new_values, const TransferTables& tables, PassRunner& passes);
+    void keep_maxima(std::size_t index, const TransferTables& tables, rays::LayerFrame& layer);
 
     Device& device_;
     std::unique_ptr<DeviceStore> store_;
     Layout layout_;
     std::vector<std::optional<Layer>> built_for_;
+    std::vector<std::vector<glm::vec4>> maxima_for_;
 };
 
 }  // namespace raylume

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/matrix.hpp>
+#include <iterator>
 #include <limits>
 
 #include "scene/colour.h"
@@ -86,9 +87,11 @@ void add(FrameReport& report, const LaunchReport& launched) {
 
 void PathTracer::prepare_film(int film_planes, const DrawOptions& options, Launch& launch) {
     const glm::ivec2 size(launch.frame.width, launch.frame.height);
-    const std::size_t vectors = static_cast<std::size_t>(size.x) * size.y * film_planes;
+    const std::size_t pixels = static_cast<std::size_t>(size.x) * size.y;
+    const std::size_t vectors = pixels * film_planes + (launch.bricked ? (pixels + 3) / 4 : 0);
     const bool fits = film_ && size == film_size_ && film_->bytes() >= vectors * sizeof(glm::vec4);
-    if (options.first_sample > 0 && !fits) {
+    // In bricks the pixels count their samples, and so can catch up on a new film.
+    if (options.first_sample > 0 && !fits && !(launch.bricked && size == film_size_)) {
         throw Error("samples can be added only to a picture of the same size that was drawn in path mode");
     }
     if (!fits) {
@@ -97,43 +100,75 @@ void PathTracer::prepare_film(int film_planes, const DrawOptions& options, Launc
         }
         film_.reset();
         denoiser_.forget();
+        bricked_.forget_counts();
         film_ = device_.make_store(vectors * sizeof(glm::vec4));
         film_size_ = size;
     }
     launch.stores[STORE_FILM] = film_.get();
 }
 
-void PathTracer::add_samples(const DrawOptions& options, Launch& launch, double sphere_work, Canvas& canvas,
+void PathTracer::add_samples(const Part& part, int first, int end, Launch& launch, double sphere_work, Canvas& canvas,
                              Progress& progress, FrameReport& report) {
     rays::Frame& frame = launch.frame;
     rays::PathFrame& path = frame.path;
-    const double safe_rows = device_.fetches_per_launch() / (sample_work(frame, sphere_work) * frame.width);
-    const int end = options.first_sample + options.samples;
+    const int width = part.right - part.left;
+    const int height = part.bottom - part.top;
+    const double safe_rows = device_.fetches_per_launch() / (sample_work(frame, sphere_work) * width);
     int at_once = 1;
     launch.program = program_for(frame);
-    for (path.first_sample = options.first_sample; path.first_sample < end; path.first_sample += path.samples) {
+    frame.first_column = part.left;
+    frame.end_column = part.right;
+    for (path.first_sample = first; path.first_sample < end; path.first_sample += path.samples) {
         path.samples = std::min(at_once, end - path.first_sample);
-        const double brief_rows = std::max(launch_ms / (slowest_pixel_ms_ * frame.width), least_brief_rows);
-        const auto band = static_cast<int>(std::clamp<double>(std::min(safe_rows, brief_rows), 1, frame.height));
+        const double brief_rows = std::max(launch_ms / (slowest_pixel_ms_ * width), least_brief_rows);
+        const auto band = static_cast<int>(std::clamp<double>(std::min(safe_rows, brief_rows), 1, height));
         double slowest_ms = 1e-3;
-        for (frame.first_row = 0; frame.first_row < frame.height; frame.first_row += band) {
+        for (frame.first_row = part.top; frame.first_row < part.bottom; frame.first_row += band) {
             progress.throw_if_cancelled();
-            frame.end_row = std::min(frame.first_row + band, frame.height);
+            frame.end_row = std::min(frame.first_row + band, part.bottom);
             const LaunchReport launched = device_.cast(launch, canvas);
             add(report, launched);
             slowest_ms = std::max(slowest_ms, launched.kernel_ms);
         }
-        slowest_pixel_ms_ = slowest_ms / path.samples / band / frame.width;
+        slowest_pixel_ms_ = slowest_ms / path.samples / band / width;
         // llvmpipe limits the turns of all a pixel's loops in one launch.
-        if (device_.info().is_gpu && band == frame.height) {
-            at_once =
-                static_cast<int>(std::clamp<double>(launch_ms * path.samples / slowest_ms, 1, most_samples_in_launch));
+        if (device_.info().is_gpu && band == height) {
+            // In bricks, a launch may have been brief only because its samples were there already.
+            const int most = launch.bricked ? std::min(2 * at_once, most_samples_in_launch) : most_samples_in_launch;
+            at_once = static_cast<int>(std::clamp<double>(launch_ms * path.samples / slowest_ms, 1, most));
         }
     }
-    path.first_sample = options.first_sample;
-    path.samples = options.samples;
+}
+
+/// Denoises the film and shows it, with the cut faces.
+void PathTracer::develop(const Scene& scene, const DrawOptions& options, Launch& launch, Canvas& canvas,
+                         Progress& progress, FrameReport& report) {
+    rays::Frame& frame = launch.frame;
+    frame.path.first_sample = options.first_sample;
+    frame.path.samples = options.samples;
     frame.first_row = 0;
     frame.end_row = frame.height;
+    launch.program = PROGRAM_DEVELOP;
+    if (frame.cut_faces == 0) {  // Then one program serves for any layers.
+        launch.volumes.clear();
+        launch.bricked = false;
+        frame.layer_count = 0;
+    }
+    PassRunner passes(device_, launch, canvas, progress);
+    frame.path.shown_plane = denoiser_.run(scene, options, passes);
+    report.kernel_ms += passes.kernel_ms();
+
+    const auto show = [&](const Part& part, bool /*rehearsing*/) {
+        frame.first_column = part.left;
+        frame.end_column = part.right;
+        frame.first_row = part.top;
+        frame.end_row = part.bottom;
+        add(report, device_.cast(launch, canvas));
+    };
+    BrickReport faces;
+    layers_.bricks().cover(launch, {0, 0, frame.width, frame.height}, {show}, canvas, progress, faces);
+    add_unfinished(report.bricks, faces);
+    report.bricks.overflows |= faces.overflows;
 }
 
 void PathTracer::draw(const Scene& scene, const SceneSpace& space, const DrawOptions& options, Launch launch,
@@ -143,30 +178,26 @@ void PathTracer::draw(const Scene& scene, const SceneSpace& space, const DrawOpt
     rays::Frame& frame = launch.frame;
     set_path_settings(scene, space, options, frame);
     std::vector<Layer> visible;
-    for (const Layer& layer : scene.volumes) {
-        if (!layer.visible) continue;
-        set_medium(layer.medium, frame.layers[visible.size()]);
-        visible.push_back(layer);
-    }
-    report.kernel_ms += majorants_.prepare(visible, layers_, launch, canvas, progress);
+    std::ranges::copy_if(scene.volumes, std::back_inserter(visible), &Layer::visible);
     lights_.prepare(scene, space, launch);
     prepare_film(Denoiser::film_planes(scene, options), options, launch);
 
     if (options.first_sample == 0) restarts_ = options.reuse_history ? restarts_ + 1 : 0;
     constexpr std::uint32_t far_apart = 0x9e3779b9;
     frame.path.seed = static_cast<int>(scene.path.seed + restarts_ * far_apart);
-    add_samples(options, launch, sphere_work, canvas, progress, report);
-
-    Launch show = launch;
-    show.program = PROGRAM_DEVELOP;
-    if (frame.cut_faces == 0) {  // Then one program serves for any layers.
-        show.volumes.clear();
-        show.frame.layer_count = 0;
+    // The settings and tables of a layer in bricks may change with each brick that comes.
+    const auto trace = [&](const Part& part, int first, int end) {
+        for (std::size_t i = 0; i < visible.size(); ++i) set_medium(visible[i].medium, frame.layers[i]);
+        report.kernel_ms += majorants_.prepare(visible, layers_, launch, canvas, progress);
+        add_samples(part, first, end, launch, sphere_work, canvas, progress, report);
+    };
+    if (launch.bricked) {
+        bricked_.add_samples(visible, options, launch, trace, canvas, progress, report.bricks);
+    } else {
+        bricked_.forget_counts();
+        trace({0, 0, frame.width, frame.height}, options.first_sample, options.first_sample + options.samples);
     }
-    PassRunner passes(device_, show, canvas, progress);
-    show.frame.path.shown_plane = frame.path.shown_plane = denoiser_.run(scene, options, passes);
-    report.kernel_ms += passes.kernel_ms();
-    add(report, device_.cast(show, canvas));
+    develop(scene, options, launch, canvas, progress, report);
     shown_ = frame;
 }
 
@@ -192,11 +223,12 @@ LinearImage PathTracer::linear_picture() const {
 void PathTracer::read_film(std::span<glm::vec4> planes) const { film_->read(std::as_writable_bytes(planes), 0); }
 
 void PathTracer::write_film(const Scene& scene, const glm::ivec2& size, std::span<const glm::vec4> planes) {
-    Launch launch;
+    Launch launch{.bricked = true};  // Leaves room for counts.
     launch.frame.width = size.x;
     launch.frame.height = size.y;
     prepare_film(Denoiser::film_planes(scene, {}), {}, launch);
     film_->write(std::as_bytes(planes), 0);
+    bricked_.take_over_film();
 }
 
 std::uint64_t PathTracer::bytes() const { return majorants_.bytes() + lights_.bytes() + (film_ ? film_->bytes() : 0); }

@@ -1,4 +1,5 @@
 #pragma once
+#include "render/path/bricked_paths.h"
 #include "render/path/denoiser.h"
 #include "render/path/light_store.h"
 #include "render/path/majorant_grids.h"
@@ -11,8 +12,8 @@ public:
     /// A path is followed no further, whatever the scene asks for.
     static constexpr int most_bounces_followed = 4096;
 
-    PathTracer(Device& device, const LayerCache& layers)
-        : device_(device), layers_(layers), majorants_(device), lights_(device) {}
+    PathTracer(Device& device, LayerCache& layers)
+        : device_(device), layers_(layers), majorants_(device), lights_(device), bricked_(layers.bricks()) {}
 
     /// `launch` has the scene's camera, spheres and layers. `sphere_work` is the most that one ray's spheres can cost,
     /// in fetches. Adds to the report.
@@ -27,16 +28,20 @@ public:
     void write_film(const Scene& scene, const glm::ivec2& size, std::span<const glm::vec4> planes);
 
     [[nodiscard]] std::uint64_t bytes() const;
+    [[nodiscard]] std::optional<std::string> take_note() { return bricked_.take_note(); }
 
 private:
     void prepare_film(int film_planes, const DrawOptions& options, Launch& launch);
-    void add_samples(const DrawOptions& options, Launch& launch, double sphere_work, Canvas& canvas, Progress& progress,
-                     FrameReport& report);
+    void add_samples(const Part& part, int first, int end, Launch& launch, double sphere_work, Canvas& canvas,
+                     Progress& progress, FrameReport& report);
+    void develop(const Scene& scene, const DrawOptions& options, Launch& launch, Canvas& canvas, Progress& progress,
+                 FrameReport& report);
 
     Device& device_;
-    const LayerCache& layers_;
+    LayerCache& layers_;
     MajorantGrids majorants_;
     LightStore lights_;
+    BrickedPaths bricked_;
     Denoiser denoiser_;
     std::unique_ptr<DeviceStore> film_;
     glm::ivec2 film_size_{0};

@@ -16,8 +16,7 @@ FN void build_brick_guide(RESOURCES, int x, int y) {
         const int cell = 4 * x + i;
         int code = 0;
         if (axis < 0) {
-            code = classify_range(resources, vec2(bits_float(word_in(resources, STORE_PAGES, block + 2 * cell)),
-                                                  bits_float(word_in(resources, STORE_PAGES, block + 2 * cell + 1))));
+            code = classify_range(resources, range_in_pages(resources, block, cell));
         } else {
             const int row = cell / LAYER.cells_x;
             code = spread_among(resources, from, cell - row * LAYER.cells_x, row % LAYER.cells_y, row / LAYER.cells_y,

@@ -29,7 +29,8 @@ STRUCT(Steps) {
 
 FN vec3 step_gradient(RESOURCES, Steps steps, vec3 position, float weight) {
     const bool cached = READS_GRADIENT_CACHE(PROGRAM) && weight < steps.cached_below;
-    return cached ? cached_gradient_at(resources, position) : gradient_at(resources, 0, position);
+    return cached ? cached_gradient_at(resources, in_texture(resources, 0, position))
+                  : gradient_at(resources, 0, position);
 }
 
 /// Adds the step at `position` behind what has been gathered.
@@ -120,7 +121,8 @@ FN Gathered march_layer(RESOURCES, Track track) {
         steps.depth = LAYER.depth_scale * track.segment_length * (share / count);
         steps.count = to_int(count);
         // Past the outermost voxel centres the cache is not the central difference, and a cut face lies just there.
-        steps.cached_below = s > 0.0f ? LAYER.cached_below : 0.0f;
+        // An even page has no brick, and so nothing in the cache.
+        steps.cached_below = s > 0.0f && !(BRICKED && PAGE.guide < 0) ? LAYER.cached_below : 0.0f;
         Gathered segment = gathered;
         if (is_lit(resources)) segment = nothing_gathered();
         segment.through = gathered.through;

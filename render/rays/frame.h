@@ -51,6 +51,7 @@
 #define SPHERE_PATTERN 5    // The side of the square of pixels that share out directions: see sphere_light.h.
 #define ON_THE_PLANE 3e-7f  // A centre this far past a clip plane may lie on it, but for rounding.
 
+#define HAS_ONE_LAYER(program) ((program) < PROGRAM_GENERAL || (program) == PROGRAM_PATH)
 #define READS_GRADIENT_CACHE(program) ((program) == PROGRAM_DVR_CACHED || (program) == PROGRAM_LIT_CACHED)
 
 // Buffers that the ray code lays out for itself. OpenGL promises room for four, so only bricks use the last.
@@ -66,6 +67,11 @@
 #define FILM_ALBEDO 1  // Linear albedo, and the square of the radiance's luminance.
 #define FILM_SHAPE 2   // The normal, shorter where there is less of a surface, and the depth along the camera's ray.
 #define FILM_DENOISER 3  // The first of the denoiser's own.
+
+// What becomes of a path that asks for a brick and gets a stand-in.
+#define STAND_INS_STOP 0
+#define STAND_INS_SHOW 1  // A pixel's first shows until it is traced again.
+#define STAND_INS_COUNT 2
 
 #define TONEMAP_AGX 0
 #define TONEMAP_NONE 1
@@ -108,8 +114,10 @@ STRUCT(Page) {
     vec3 high;
     vec3 scale;  // From voxel space to the pool's.
     vec3 offset;
-    vec3 corner;  // Of the brick's first cell, in the pool.
+    vec3 brick_offset;  // In its place, for voxels from the brick's first cell.
     int guide;
+    int missed;  // The rest is for passes: whether a stand-in has been asked for since close_pages,
+    int coarse;  // and whether pages come from the layer's coarse table.
 };
 
 STRUCT(LayerFrame) {
@@ -172,10 +180,10 @@ STRUCT(LayerFrame) {
     int shell;
     int cubic;
     float segment_voxels;
-    int page_shifts;  // Five bits an axis: from a voxel to its entry there.
+    int page_shifts;  // Five bits an axis: from a voxel to its entry there. Then those of a coarse table, if any.
 
     int majorant_row;  // In words of STORE_GRIDS: from one row of cells to the next, from one slice, and to the first.
-    int majorant_slice;
+    int majorant_slice;  // In bricks they speak of a table of maxima: see path/majorants.h.
     int first_majorant;
     float top_majorant;  // In halvings of the light per scene unit.
 
@@ -231,7 +239,7 @@ STRUCT(PathFrame) {
     int tonemap;
     int shown_plane;
     int shows_environment;  // Whether camera rays that escape see it. Then the film's light holds it.
-    int path_padding;
+    int first_count;        // In bricks, a word of STORE_FILM: see path/counts.h.
 };
 
 #define PASS_VALUES 8

@@ -139,17 +139,27 @@ FN int spread_among(RESOURCES, int first_word, int x, int y, int z, int axis) {
 
 FN int spread_distance(RESOURCES, int x, int y, int z, int axis) { return spread_among(resources, 0, x, y, z, axis); }
 
+/// A cell's widened range, or the nearest cell's. For a brick, those are in STORE_PAGES from `first_word` on.
+FN vec2 kept_range(RESOURCES, int first_word, int x, int y, int z) {
+    const int layer = 0;
+    if (PROGRAM != PROGRAM_BRICK_GUIDE) return clamped_range(resources, x, y, z);
+    return range_in_pages(resources, first_word,
+                          cell_index(resources, clamp(x, 0, LAYER.cells_x - 1), clamp(y, 0, LAYER.cells_y - 1),
+                                     clamp(z, 0, LAYER.cells_z - 1)));
+}
+
 /// A voxel's gradient as three whole numbers within ±127. Only directions matter, so it is divided by the local
 /// range of values; that changes slowly, and filtering still weighs neighbours as it should.
-FN vec3 packed_gradient(RESOURCES, int x, int y, int z) {
+/// `origin` is where the first cell lies in the texture.
+FN vec3 pack_gradient_among(RESOURCES, int first_word, vec3 origin, int x, int y, int z) {
     const vec3 gradient = vec3(clamped_texel(resources, x + 1, y, z) - clamped_texel(resources, x - 1, y, z),
                                clamped_texel(resources, x, y + 1, z) - clamped_texel(resources, x, y - 1, z),
                                clamped_texel(resources, x, y, z + 1) - clamped_texel(resources, x, y, z - 1));
-    const vec3 voxel = vec3(to_float(x), to_float(y), to_float(z));
+    const vec3 voxel = vec3(to_float(x), to_float(y), to_float(z)) - origin;
     float spread = 0.0f;
     for (int i = 0; i < 8; ++i) {
         const vec4 corner = corner_around((voxel + 0.5f) / to_float(CELL_VOXELS), i);
-        const vec2 range = clamped_range(resources, to_int(corner.x), to_int(corner.y), to_int(corner.z));
+        const vec2 range = kept_range(resources, first_word, to_int(corner.x), to_int(corner.y), to_int(corner.z));
         spread += (range.y - range.x) * corner.w;
     }
     const float scale = max(0.5f * spread, largest_of(abs(gradient)));
@@ -157,4 +167,8 @@ FN vec3 packed_gradient(RESOURCES, int x, int y, int z) {
     // Dithered, so that an even slope does not round the same way everywhere.
     const float dither = dot(voxel, vec3(0.8191725f, 0.6710436f, 0.5497005f));
     return clamp(floor(gradient * (127.0f / scale) + (dither - floor(dither)) * 0.999f), -127.0f, 127.0f);
+}
+
+FN vec3 packed_gradient(RESOURCES, int x, int y, int z) {
+    return pack_gradient_among(resources, 0, vec3(0.0f, 0.0f, 0.0f), x, y, z);
 }

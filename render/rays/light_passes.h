@@ -50,10 +50,12 @@ FN float extinction_about(RESOURCES, vec3 point, vec3 stride) {
     for (int layer = 0; layer < FRAME.layer_count; ++layer) {
         const vec3 position = voxel_position(resources, layer, point);
         if (LAYER.shell != 0 || !is_within(position, xyz(LAYER.size))) continue;
-        const int code = guide_at(resources, layer, position);
+        choose_table(resources, layer, has_coarse_table(resources, layer));
+        const int code = guide_for(resources, layer, position);
         if (code >= GUIDE_EMPTY) continue;
+        vec3 across = voxel_direction(resources, layer, stride);
+        if (is_paged(resources, layer)) across *= min(SEGMENT_VOXELS / largest_of(abs(across)), 1.0f);
         // The frame has no shading, so neither the heading nor the light is read.
-        const vec3 across = voxel_direction(resources, layer, stride);
         extinction = max(extinction, 0.0f) +
                      layer_step(resources, layer, code >= GUIDE_SHARP, position, across, across, across).w;
     }

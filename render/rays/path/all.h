@@ -8,5 +8,6 @@
 #include "render/rays/path/scatter.h"
 #include "render/rays/path/lights.h"
 #include "render/rays/path/encounter.h"
+#include "render/rays/path/counts.h"
 #include "render/rays/path/path.h"
 // clang-format on

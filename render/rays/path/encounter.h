@@ -14,8 +14,8 @@ STRUCT(Encounter) {
 };
 
 /// Each crossing of a shell stops the ray with the chance of its opacity.
-FN Encounter nearer_shell(RESOURCES, int layer, Ray ray, Encounter met, uint state) {
-    const Track track = layer_track(resources, layer, ray, unclipped_span(resources, ray, met.depth));
+FN Encounter nearer_shell(RESOURCES, int layer, Ray ray, Span span, Encounter met, uint state) {
+    const Track track = layer_track(resources, layer, ray, span);
     const vec3 heading = heading_of(resources, layer, track);
     float from = 0.0f;
     while (true) {
@@ -33,7 +33,7 @@ FN Encounter nearer_shell(RESOURCES, int layer, Ray ray, Encounter met, uint sta
 }
 
 /// Spheres and shells. With `any_will_do`, a sphere may be any that lies in the way.
-FN Encounter meet_surfaces(RESOURCES, Ray ray, float reach, bool any_will_do, uint state) {
+FN Encounter meet_surfaces(RESOURCES, Ray ray, float reach, float fine_reach, bool any_will_do, uint state) {
     Encounter met;
     met.depth = reach;
     met.value = 0.0f;
@@ -47,7 +47,16 @@ FN Encounter meet_surfaces(RESOURCES, Ray ray, float reach, bool any_will_do, ui
         met.what = MET_SPHERE + hit.index;
     }
     for (int layer = 0; layer < FRAME.layer_count; ++layer) {
-        if (LAYER.shell != 0) met = nearer_shell(resources, layer, ray, met, hashed(state - to_uint(layer + 1)));
+        if (LAYER.shell == 0) continue;
+        const bool paged = is_paged(resources, layer);
+        for (int coarse = 0; coarse < (paged && fine_reach < FAR_AWAY ? 2 : 1); ++coarse) {
+            Span span = unclipped_span(resources, ray, met.depth);
+            if (paged && coarse == 0) span.leave = min(span.leave, fine_reach);
+            if (coarse == 1) span.enter = max(span.enter, fine_reach);
+            choose_table(resources, layer, coarse == 1);
+            met = nearer_shell(resources, layer, ray, span, met,
+                               hashed(state - to_uint(layer + 1 + coarse * MOST_LAYERS)));
+        }
     }
     return met;
 }
@@ -82,9 +91,11 @@ FN vec3 blurred_label_gradient(RESOURCES, int layer, vec3 position, float label,
 }
 
 /// `seen` says that the ray comes from the camera, which makes a smoother normal worth its cost.
-FN Bounce layer_bounce(RESOURCES, int layer, Ray ray, Encounter met, bool seen) {
+FN Bounce layer_bounce(RESOURCES, int layer, Ray ray, Encounter met, float fine_reach, bool seen) {
     Bounce bounce = plain_bounce(ray.origin + ray.direction * met.depth);
     const vec3 position = voxel_position(resources, layer, bounce.position);
+    choose_table(resources, layer, met.depth >= fine_reach);
+    turn_to(resources, layer, position);
     const bool shell = is_any_layer() && LAYER.shell != 0;
     const bool labels = is_any_layer() && LAYER.kind == KIND_LABELS;
     vec3 colour = xyz(LAYER.shell_look);
@@ -151,13 +162,13 @@ FN Bounce sphere_bounce(RESOURCES, Ray ray, SphereSurface surface, float density
 
 FN int layers_to_fly(RESOURCES) { return is_any_layer() ? FRAME.layer_count : 1; }
 
-FN Bounce bounce_met(RESOURCES, Ray ray, Encounter met, float density, bool seen) {
-    if (!is_any_layer()) return layer_bounce(resources, 0, ray, met, seen);
+FN Bounce bounce_met(RESOURCES, Ray ray, Encounter met, float density, float fine_reach, bool seen) {
+    if (!is_any_layer()) return layer_bounce(resources, 0, ray, met, fine_reach, seen);
     Bounce bounce = plain_bounce(ray.origin);
     if (met.what >= MET_SPHERE) bounce = sphere_bounce(resources, ray, surface_met(resources, ray, met), density);
     // OpenGL wants neighbouring pixels to read the same layer at a time.
     for (int layer = 0; layer < FRAME.layer_count; ++layer) {
-        if (layer == met.what) bounce = layer_bounce(resources, layer, ray, met, seen);
+        if (layer == met.what) bounce = layer_bounce(resources, layer, ray, met, fine_reach, seen);
     }
     return bounce;
 }

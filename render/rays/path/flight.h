@@ -12,6 +12,8 @@ STRUCT(Flight) {
     float depth;  // What is left of the optical depth to the next proposal, in halvings. Negative after a collision.
     float value;  // Where the last one was.
     uint state;
+    float fine_reach;  // In bricks: from here on the ray reads coarse ones,
+    bool wary;         // and whether it ends at a stand-in.
 };
 
 FN bool is_any_layer() { return PROGRAM != PROGRAM_PATH; }
@@ -35,6 +37,8 @@ FN Flight begin_flight(RESOURCES, int layer, Ray ray, Span span, float number, u
     flight.depth = max(-log2(1.0f - number), 0.0f);
     flight.value = 0.0f;
     flight.state = state;
+    flight.fine_reach = FAR_AWAY;
+    flight.wary = false;
     return flight;
 }
 
@@ -62,6 +66,7 @@ FN vec4 look_of(RESOURCES, int layer, float value) {
 FN Flight try_collision(RESOURCES, int layer, Flight flight, float majorant) {
     const vec3 position = flight.start + flight.pace * flight.t;
     flight.state = next_state(flight.state);
+    if (FRAME.path.least_majorant >= 1.0f) turn_to(resources, layer, position);
     flight.value = proposed_value(resources, layer, position, flight.state);
     const float number = share_of(flight.state);
     float chance = look_of(resources, layer, flight.value).w * LAYER.depth_scale / majorant;
@@ -77,11 +82,40 @@ FN Flight try_collision(RESOURCES, int layer, Flight flight, float majorant) {
     return flight;
 }
 
+/// In bricks a majorant holds for one segment, as a byte of the guide does. Gives the majorant and the stride.
+FN vec2 bound_in_bricks(RESOURCES, int layer, Flight flight) {
+    const float segment = LAYER.segment_voxels / largest_of(abs(flight.pace));
+    const float left = flight.leave - flight.t;
+    const vec3 middle = flight.start + flight.pace * (flight.t + 0.5f * min(segment, left));
+    const int code = guide_along(resources, layer, middle, flight.pace * segment);
+    if (code >= GUIDE_EMPTY) {
+        // The coarse bricks may show something where the fine ones are clear.
+        const float fine_left = flight.fine_reach - flight.enter - flight.t;
+        const float most = fine_left > 0.0f ? floor(fine_left / segment) + 1.0f : FAR_AWAY;
+        return vec2(0.0f, min(min(to_float(code - GUIDE_EMPTY), most) * segment, left));
+    }
+    const vec2 range = range_on_page(resources, layer, middle);
+    const float most =
+        greatest_extinction(resources, layer, LAYER.first_majorant, to_float(LAYER.majorant_row), range.x, range.y);
+    return vec2(most > 0.0f ? share_of_top(resources, layer, most) * LAYER.top_majorant : 0.0f, min(segment, left));
+}
+
 /// Goes on to the next proposal, or out of the box that the cell's majorant holds for.
 FN Flight fly_on(RESOURCES, int layer, Flight flight) {
     float majorant = LAYER.top_majorant;
     float stride = flight.leave - flight.t;
-    if (FRAME.path.least_majorant < 1.0f) {
+    if (is_paged(resources, layer)) {
+        choose_table(resources, layer, flight.enter + flight.t >= flight.fine_reach);
+        if (FRAME.path.least_majorant < 1.0f) {
+            const vec2 bound = bound_in_bricks(resources, layer, flight);
+            majorant = bound.x;
+            stride = bound.y;
+        }
+        if (flight.wary && PAGE.missed != 0) {
+            flight.leave = 0.0f;
+            return flight;
+        }
+    } else if (FRAME.path.least_majorant < 1.0f) {
         const vec3 position = clamp(flight.start + flight.pace * flight.t, grey_of(0.0f), xyz(LAYER.size));
         const vec3 place = position * (1.0f / MAJORANT_VOXELS) + (1.0f - 0.5f / MAJORANT_VOXELS);
         const vec3 cell = floor(place);

@@ -34,30 +34,34 @@ FN void measure_cell(RESOURCES, int x, int row) {
     set_word(resources, STORE_GRIDS, word + 1, float_bits(range.y));
 }
 
-/// The greatest extinction in the tables for values from `least` to `greatest`. pass_values[1] holds the page of a
-/// table and its width: its row k has the greatest extinction in the 2^k entries from each one on.
-FN float greatest_extinction(RESOURCES, float least, float greatest) {
-    const int layer = 0;
+/// The greatest extinction in the tables for values from `least` to `greatest`. It reads a table of maxima that is
+/// `entries` wide: its row k has the greatest extinction in the 2^k entries from each one on.
+FN float greatest_extinction(RESOURCES, int layer, int table, float entries, float least, float greatest) {
     const bool labels = LAYER.kind == KIND_LABELS;
     if (least > greatest || (!labels && (greatest <= LAYER.visible_low || least >= LAYER.visible_high))) return 0.0f;
-    const float entries = FRAME.pass_values[1].y;
     const float low = labels ? rank_of(resources, layer, least) : least * LAYER.entry_scale + LAYER.entry_bias - 0.5f;
     const float high =
         labels ? rank_of(resources, layer, greatest) : greatest * LAYER.entry_scale + LAYER.entry_bias + 0.5f;
     const int from = to_int(clamp(low, 0.0f, entries - 1.0f));
     const int count = to_int(clamp(high, 0.0f, entries - 1.0f)) - from + 1;
     const int level = (float_bits(to_float(count)) >> 23) - 127;
-    const int word = first_word(FRAME.pass_values[1].x) + level * to_int(entries) + from;
+    const int word = table + level * to_int(entries) + from;
     return max(grid_number(resources, word), grid_number(resources, word + count - (1 << level)));
 }
 
+/// The extra covers the rounding of the transfer texture to half floats.
+FN float share_of_top(RESOURCES, int layer, float extinction) {
+    return clamp(extinction * 1.002f * (LAYER.depth_scale / LAYER.top_majorant), 1e-6f, 1.0f);
+}
+
+/// pass_values[1] holds the page of the table of maxima, and its width.
 FN void bound_cell(RESOURCES, int x, int row) {
     const int layer = 0;
     const int cell = row * LAYER.majorant_row + x;
     const int range = first_word(FRAME.pass_values[0].x) + 2 * cell;
-    const float most = greatest_extinction(resources, grid_number(resources, range), grid_number(resources, range + 1));
-    // The extra covers the rounding of the transfer texture to half floats.
-    const float share = clamp(most * 1.002f * (LAYER.depth_scale / LAYER.top_majorant), 1e-6f, 1.0f);
+    const float most = greatest_extinction(resources, layer, first_word(FRAME.pass_values[1].x), FRAME.pass_values[1].y,
+                                           grid_number(resources, range), grid_number(resources, range + 1));
+    const float share = share_of_top(resources, layer, most);
     const int bound = most > 0.0f ? ((float_bits(share) - 1) >> MAJORANT_SHIFT) + 1 : 0;
     set_word(resources, STORE_GRIDS, first_word(FRAME.pass_values[0].y) + cell, cell_word(bound, bound, 0));
 }

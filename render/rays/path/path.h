@@ -17,8 +17,9 @@
 STRUCT(Path) {
     Ray ray;
     float reach;
-    float number;   // Places the ray's first collision.
-    vec3 promised;  // What a shadow ray brings if nothing is in its way.
+    float fine_reach;  // How much of the ray reads a layer's finest bricks.
+    float number;      // Places the ray's first collision.
+    vec3 promised;     // What a shadow ray brings if nothing is in its way.
 
     vec3 onward;  // The ray that follows a shadow ray.
     float onward_number;
@@ -63,7 +64,9 @@ FN Ray lens_ray(RESOURCES, int x, int y, int sample_number, uint key) {
 
 FN Path begin_path(RESOURCES, int x, int y, int sample_number) {
     const uint key = pixel_key(resources, x, y);
+    close_pages(resources);
     Path path;
+    path.fine_reach = FAR_AWAY;
     path.ray = lens_ray(resources, x, y, sample_number, key);
     path.reach = FAR_AWAY;
     path.number = even_pair(sample_number, key + 2u).x;
@@ -84,13 +87,16 @@ FN Path begin_path(RESOURCES, int x, int y, int sample_number) {
 }
 
 FN Encounter begin_search(RESOURCES, Path path) {
-    return meet_surfaces(resources, path.ray, path.reach, path.stage == STAGE_SHADOW, path.state);
+    return meet_surfaces(resources, path.ray, path.reach, path.fine_reach, path.stage == STAGE_SHADOW, path.state);
 }
 
 FN Flight flight_through(RESOURCES, int layer, Path path, Encounter met) {
     const uint state = hashed(path.state + to_uint(layer));
-    return begin_flight(resources, layer, path.ray, unclipped_span(resources, path.ray, met.depth),
-                        layer == 0 ? path.number : share_of(state), state);
+    Flight flight = begin_flight(resources, layer, path.ray, unclipped_span(resources, path.ray, met.depth),
+                                 layer == 0 ? path.number : share_of(state), state);
+    flight.fine_reach = path.fine_reach;
+    flight.wary = stops_at_stand_ins(resources, path.sample_number);
+    return flight;
 }
 
 /// Takes the path's sample into a plane's mean. The fourth component stays as it is unless `whole`.
@@ -104,6 +110,7 @@ FN void add_to_film(RESOURCES, int plane, Path path, vec4 term, bool whole) {
 }
 
 FN void add_guides(RESOURCES, Path path, Bounce bounce, float depth) {
+    if (BRICKED && !claim_guides(resources, path.x, path.y, path.sample_number)) return;
     add_to_film(resources, FILM_ALBEDO, path, vec4(min(bounce.albedo + bounce.glow, grey_of(1.0f)), 0.0f), false);
     add_to_film(resources, FILM_SHAPE, path, vec4(bounce.normal * (bounce.matte + bounce.mirror), depth), true);
 }
@@ -211,7 +218,7 @@ FN Path follow(RESOURCES, Path path, Encounter met) {
     } else {
         Bounce bounce = plain_bounce(path.ray.origin);
         if (!clear) {
-            bounce = bounce_met(resources, path.ray, met, path.density, from_camera);
+            bounce = bounce_met(resources, path.ray, met, path.density, path.fine_reach, from_camera);
             path.light += path.weight * bounce.glow;
             path.alpha = 1.0f;
         }
@@ -221,20 +228,28 @@ FN Path follow(RESOURCES, Path path, Encounter met) {
 
         if (grounded || (!clear && path.bounces < FRAME.path.bounces)) {
             path.bounces = grounded ? ON_THE_GROUND : path.bounces + 1;
+            path.fine_reach = from_camera ? first_fine_reach(resources) : path.fine_reach - met.depth;
             path = scatter_at(resources, path, bounce);
         } else {
             if (!clear) path.light += path.weight * light_past_the_last_bounce(resources, bounce.albedo);
             path.stage = STAGE_DONE;
         }
     }
-    if (path.stage == STAGE_DONE) add_light(resources, path);
+    if (is_given_up(resources, path.sample_number)) {
+        path.stage = STAGE_DONE;
+    } else if (path.stage == STAGE_DONE) {
+        add_light(resources, path);
+        if (BRICKED) count_sample(resources, path.x, path.y, path.sample_number);
+    }
     return path;
 }
 
 /// Adds the frame's samples to a pixel. CUDA has a loop of its own around the same steps, in cuda/path.cu.
 FN void trace_pixel(RESOURCES, int x, int y) {
-    for (int i = 0; i < FRAME.path.samples; ++i) {
-        Path path = begin_path(resources, x, y, FRAME.path.first_sample + i);
+    for (int traced = 0;; ++traced) {
+        const int sample_number = next_sample(resources, x, y, traced);
+        if (sample_number < 0) break;
+        Path path = begin_path(resources, x, y, sample_number);
         while (path.stage != STAGE_DONE) {
             Encounter met = begin_search(resources, path);
             for (int layer = 0; layer < layers_to_fly(resources); ++layer) {
