@@ -86,7 +86,7 @@ def main() -> int:
     parser.add_argument("--size", default="1920x1080")
     parser.add_argument("--frames", type=int, default=12)
     parser.add_argument("--edge", type=int, default=1024, help="of the volume, in voxels of 2 bytes")
-    parser.add_argument("--volume", type=Path, help="keep the volume in this .nrrd file, and use it if it is there")
+    parser.add_argument("--volume", type=Path, help="keep the volume in this .nii file, and use it if it is there")
     parser.add_argument("--scene", action="append", choices=SCENES, help="only this one; may be repeated")
     parser.add_argument("--inside", type=int, nargs="*", default=[3, 7], metavar="N", help="also compare from within")
     options, passed_on = parser.parse_known_args()
@@ -95,7 +95,7 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        volume = options.volume or folder / "phantom.nrrd"
+        volume = options.volume or folder / "phantom.nii"
         if not volume.exists():
             run(options.program.with_name("raylume"), "convert", f"builtin:phantom-{options.edge}", str(volume))
         flags = ["--backend", options.backend, "--cores", options.cores, "--size", options.size, *passed_on]

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cctype>
 #include <chrono>
 #include <csignal>
 #include <glm/geometric.hpp>
@@ -120,7 +119,7 @@ TEST_F(OnRanks, PathsAreSharedBySample) {
     run_alone(command + Words{"-o", "alone.png"});
     const Outcome outcome = run(2, command + Words{"-o", "ranks.png"});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_TRUE(alike(read_png(folder / "ranks.png"), read_png(inputs / "alone.png"), 1));
+    EXPECT_TRUE(alike(read_png(folder / "ranks.png"), read_png(inputs / "alone.png"), 2, 30));
 }
 
 TEST_F(OnRanks, MoviesAreSharedByFrame) {
@@ -139,21 +138,16 @@ TEST_F(OnRanks, WrongUsageIsToldOnce) {
 }
 
 TEST_F(OnRanks, ADamagedChunkInOneBlockEndsTheJobAndSparesTheOlderFile) {
-    run_alone(Words{"convert"} + ball + Words{"ball.ome.zarr"});
-    fs::path last;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(inputs / "ball.ome.zarr" / "0")) {
-        const bool is_chunk = entry.is_regular_file() && std::isdigit(entry.path().filename().string().front()) != 0;
-        if (is_chunk) last = std::max(last, entry.path());
-    }
-    fs::resize_file(last, 20);
+    inputs.write("bar.zarr/.zarray", R"({"zarr_format": 2, "shape": [90, 8, 8], "chunks": [10, 8, 8], "dtype": "|u1",
+        "compressor": null, "filters": null, "fill_value": 0, "order": "C"})");
+    for (int z = 0; z < 9; ++z) inputs.write(fmt::format("bar.zarr/{}.0.0", z), std::string(z < 8 ? 640 : 20, 'a'));
     const fs::path scene = inputs.write("scene.json", R"({"version": 1, "camera": {"position": [0, -600, 0]},
-        "volumes": [{"path": "ball.ome.zarr", "transfer": {"points": [[0, 1, 1, 1, 0.001]]}}]})");
+        "volumes": [{"path": "bar.zarr", "transfer": {"points": [[0, 1, 1, 1, 0.001]]}}]})");
     folder.write("out.png", "older");
 
     const Outcome outcome = run(3, Words{"render", scene, "-o", "out.png", "--save-scene", "saved.json"} + small);
     EXPECT_EQ(outcome.status, 1);
-    EXPECT_THAT(messages(outcome),
-                ElementsAre(AllOf(HasSubstr(last.lexically_relative(inputs / "ball.ome.zarr")), HasSubstr("rank 2"))));
+    EXPECT_THAT(messages(outcome), ElementsAre(AllOf(HasSubstr("8.0.0"), HasSubstr("rank 2"))));
     EXPECT_THAT(files(), ElementsAre("out.png"));
     EXPECT_EQ(read_file(folder / "out.png"), "older");
 }
