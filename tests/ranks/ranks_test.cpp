@@ -375,6 +375,7 @@ TEST_P(Parts, AddUpOnEveryDevice) {
     for (const Mode mode : block_modes) {
         Scene scene = ripple_scene(mode);
         scene.spheres = {std::vector<Sphere>{{{0, -16, 0}, 9, green}}};
+        // A GPU's filter rounds, which may move a surface's outline by a pixel.
         EXPECT_TRUE(agree(renderer.draw_blocks(scene, 3, {.always_bricks = bricks}),
                           std::get<Image>(drawn_alone(scene, small)), mode == Mode::iso ? 35 : 45))
             << mode_names.at(static_cast<std::size_t>(mode));
