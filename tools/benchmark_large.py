@@ -86,13 +86,13 @@ class Benchmark:
     def store(self, name: str, channels: int, across: int, places: list[Place]) -> Path:
         return write_store(self.folder / f"{name}.ome.zarr", self.tiles[:channels], across, places, self.options.cold)
 
-    def stream(self, name: str, channels: int, across: int, places: list[Place], focus: Place, width: int) -> None:
-        """The closer views centre on the corner of the tile at `focus`, and are `width` tiles wide."""
+    def stream(self, name: str, channels: int, across: int, places: list[Place], focus: Place) -> None:
+        """The closer views centre on the tile at `focus`, from the same distance in any volume."""
         store = self.store(name, channels, across, places)
         tile = self.options.tile
         budgets = ["--budget", str(self.options.budget), "--host-budget", str(self.options.host_budget)]
         for look, look_flags in looks(channels).items():
-            for view, view_flags in views([float(tile * at) for at in reversed(focus)], tile * width).items():
+            for view, view_flags in views([tile * (at + 0.5) for at in reversed(focus)], tile * DENSE_TILES).items():
                 if self.options.cold:
                     forget(store)
                 figures = self.bench(store, f"{name} {look} {view}", "--stream", *budgets, *look_flags, *view_flags)
@@ -143,9 +143,9 @@ def main() -> int:
         middle = (DENSE_TILES // 2,) * 3
         for name, channels in (("dense", 1), ("channels", 4)):
             if name in options.only:
-                benchmark.stream(name, channels, DENSE_TILES, cube(DENSE_TILES), middle, DENSE_TILES)
+                benchmark.stream(name, channels, DENSE_TILES, cube(DENSE_TILES), middle)
         if "sparse" in options.only:
-            benchmark.stream("sparse", 1, SPARSE_TILES, helix(), helix()[len(helix()) // 2], DENSE_TILES)
+            benchmark.stream("sparse", 1, SPARSE_TILES, helix(), helix()[len(helix()) // 2])
         if "resident" in options.only:
             benchmark.against_resident()
     return 0
