@@ -8,6 +8,7 @@
 #include "scene/atom_views.h"
 #include "scene/corners.h"
 #include "scene/framing.h"
+#include "scene/large_volume.h"
 
 namespace raylume {
 namespace {
@@ -106,12 +107,22 @@ Reach reach_of(const Camera& camera, std::span<const glm::dvec3> points, double 
     return reach;
 }
 
+/// True of a small specimen in a huge, empty volume, which would be a few pixels in a view of all of that.
+bool is_lost_in(const Scene& scene, std::span<const glm::dvec3> outline) {
+    constexpr std::size_t fewest_points = 8;
+    constexpr double greatest_share = 0.25;
+    const auto is_small = [](const Layer& layer) { return layer.visible && !is_large(layer.voxels->info()); };
+    return outline.size() >= fewest_points && scene.spheres.empty() && std::ranges::none_of(scene.volumes, is_small) &&
+           box_around(outline).diagonal() < greatest_share * cropped_bounds(scene).diagonal();
+}
+
 }  // namespace
 
 Camera filling_the_picture(Camera camera, const Scene& scene, double aspect, std::span<const glm::dvec3> outline) {
     if (const std::vector<glm::dvec3> atoms = outline_of_atoms(scene, camera); box_around(atoms).diagonal() > 0) {
         return framing_outline(camera, scene, aspect, atoms);
     }
+    if (is_lost_in(scene, outline)) return framing_outline(camera, scene, aspect, outline);
     camera = fitted(camera, cropped_bounds(scene), aspect);
     const Reach whole = reach_of(camera, corners_of(scene), aspect, box_margin);
     if (!(whole.half_height > 0)) return camera;

@@ -10,6 +10,7 @@ import shutil
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,10 +47,10 @@ def stain(channel: int, edge: int) -> Callable[[int], Floats]:
     """From 0 to 1 in a slice: spongy bone, nuclei, vessels or membranes. All are some voxels to some tens thick."""
     waves = max(edge / (110, 50, 130, 260)[channel], 1)
     first, second = (Field(edge, waves, 2 * channel + i) for i in (0, 1))
-    depths: list[Callable[[int], Floats]] = [
+    depths: list[Callable[[int], NDArray[Any]]] = [
         lambda z: 5 * (first.slice(z) - 0.9),
         lambda z: 4 * (first.slice(z) - 2),
-        lambda z: 2 - 8 * np.hypot(first.slice(z), second.slice(z)),
+        lambda z: 2.0 - 8.0 * np.hypot(first.slice(z), second.slice(z)),
         lambda z: 1.5 - 25 * np.abs(first.slice(z)),
     ]
     return lambda z: np.clip(depths[channel](z), 0, 1)
@@ -110,7 +111,10 @@ def repeat_chunks(level: Path, channel: int, tile: Tile, places: list[Place], co
             target = chunk_file(level, channel, (across * p + w for p, w in zip(place, within)))
             if within[2] == 0:
                 os.makedirs(os.path.dirname(target), exist_ok=True)
-            (shutil.copyfile if copies else os.link)(source, target)
+            if copies:
+                shutil.copyfile(source, target)
+            else:
+                os.link(source, target)
 
 
 def gather_chunks(level: Path, channel: int, tile: Tile, places: list[Place]) -> None:

@@ -155,6 +155,15 @@ TEST(LargeVolume, OneSpeckInASparseVolumeIsFoundAndMeasuredExactly) {
     }
 }
 
+TEST(LargeVolume, TheCameraGoesToASmallSpecimenInAnEmptyVolume) {
+    Store store{.edge = 16384, .formula = noise, .stored = std::vector<Extent>{{640, 9600, 6400}}};
+    Progress progress;
+    const Layer layer = with_default_kind_and_look(layer_of(store), Mode::dvr, progress);
+    const Camera camera = default_camera({.volumes = {layer}}, 1, sample_outline(layer, progress));
+    EXPECT_LT(glm::distance(camera.target, dvec3(640, 9600, 6400) + 31.5), 1);
+    EXPECT_LT(glm::distance(camera.position, camera.target), 400);
+}
+
 TEST(LargeVolume, ScatteredChunksWithoutLevelsAreWeighedByTheirNumber) {
     std::mt19937 random(3);
     std::vector<Extent> stored(300);
