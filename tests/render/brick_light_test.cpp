@@ -96,9 +96,14 @@ TEST_P(EveryBackend, ShadowsAndOcclusionOfBricks) {
     EXPECT_GT(psnr(found, whole), 50);
 }
 
+struct FilmWriter : Renderer {
+    using Renderer::Renderer;
+    using Renderer::write_film;
+};
+
 class LightInBricks : public testing::Test {
 protected:
-    Renderer renderer{open_device({.backend = "cpu"})};
+    FilmWriter renderer{open_device({.backend = "cpu"})};
     Renderer other{open_device({.backend = "cpu"})};
 };
 
