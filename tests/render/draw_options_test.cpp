@@ -100,6 +100,16 @@ TEST_P(EveryBackend, WithEverySwitchOffThereIsOneFetchAStep) {
     EXPECT_EQ(count(renderer(), {.spheres = {RandomSpheres{}}}, {}).fetches, 0);
 }
 
+TEST_P(EveryBackend, TheStepFollowsTheFinestAxis) {
+    const Scene scene{.camera = orthographic({0, 0, 90}, 2),
+                      .volumes = {even_layer(grid({8, 8, 14}, VoxelType::uint8, spaced({0.5, 1, 4})), white, 0.05)}};
+    const DrawOptions plain{.skip_empty_space = false, .long_steps = false, .end_rays_early = false};
+    const double steps = 14 * 4 / (0.5 * scene.volumes[0].step);
+    const auto per_ray = static_cast<double>(count(renderer(), scene, plain, 17).fetches) / (17 * 17);
+    EXPECT_GE(per_ray, steps);
+    EXPECT_LE(per_ray, steps * 1.15);
+}
+
 TEST_P(EveryBackend, TheHeatMapShowsEachPixelsFetches) {
     const std::array<dvec3, 5> colours{black, blue, red, dvec3(1, 1, 0), white};
     const DrawOptions heat{.skip_empty_space = false, .long_steps = false, .end_rays_early = false, .heat_map = true};

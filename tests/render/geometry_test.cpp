@@ -1,6 +1,8 @@
 // Volumes and spheres lie where the world says, whatever their storage, scale or distance.
 #include <algorithm>
 
+#include "scene/default_look.h"
+#include "scene/pyramid.h"
 #include "tests/render/every_backend.h"
 
 namespace raylume::test {
@@ -104,6 +106,17 @@ TEST_P(EveryBackend, TheUnitOfLengthDoesNotMatter) {
     for (const double scale : {1e-9, 1e9}) EXPECT_TRUE(alike(draw(moved_scene(scale, {})), usual, 1)) << scale;
 }
 
+TEST_P(EveryBackend, TheDefaultPictureIsTheSameInAnyUnit) {
+    const auto picture = [&](double scale) {
+        Progress progress;
+        Scene scene{.volumes = {with_default_look(moved_scene(scale, {}).volumes[0], Mode::dvr, progress)}};
+        scene.camera = default_camera(scene, 1.3);
+        return draw(scene);
+    };
+    const Picture usual = picture(1);
+    for (const double scale : {1e-9, 1e9}) EXPECT_TRUE(alike(picture(scale), usual, 1)) << scale;
+}
+
 TEST_P(EveryBackend, AFarOriginDoesNotMatter) {
     EXPECT_TRUE(alike(draw(moved_scene(0.01, {7e5, 5e6, 0})), draw(moved_scene(0.01, {})), 1));
 }
@@ -139,6 +152,12 @@ TEST_P(EveryBackend, ACoarserGridFillsTheSameBox) {
     Scene coarse = fine;
     coarse.volumes = {even_layer(grid({4, 4, 4}, VoxelType::float32, glm::dmat3(2)), white, 0.2)};
     EXPECT_TRUE(alike(draw(coarse), draw(fine), 1));
+    const Levels levels = levels_of(fine.volumes[0].voxels, 2);
+    ASSERT_GT(levels.size(), 1U);
+    for (const auto& level : levels) {
+        coarse.volumes[0].voxels = level;
+        EXPECT_TRUE(alike(draw(coarse), draw(fine), 1)) << level->info().size[0];
+    }
 }
 
 TEST_P(EveryBackend, ASliceARowAndAVoxelAreOneVoxelThick) {

@@ -1,6 +1,7 @@
 // Steps, thin things, overlap, and what the renderer keeps from one frame to the next.
 #include <glm/trigonometric.hpp>
 
+#include "scene/pyramid.h"
 #include "tests/render/every_backend.h"
 
 namespace raylume::test {
@@ -28,6 +29,9 @@ TEST_P(EveryBackend, ANarrowPeakShowsNoRings) {
     const Image image = draw(scene);
     EXPECT_TRUE(alike(image, expected, 4));
     EXPECT_TRUE(draw(scene) == image);
+    const Image jittered = draw(scene, {.samples = 16});
+    EXPECT_TRUE(alike(jittered, expected, 4));
+    EXPECT_TRUE(draw(scene, {.samples = 16}) == jittered);
 }
 
 TEST_P(EveryBackend, ASlabOfATenthOfAVoxelFollowsItsChord) {
@@ -36,7 +40,10 @@ TEST_P(EveryBackend, ASlabOfATenthOfAVoxelFollowsItsChord) {
     for (const double degrees : {0, 20, 45, 60, 75}) {
         const double angle = glm::radians(degrees);
         scene.camera = orthographic(dvec3(std::sin(angle), -std::cos(angle), 0) * 40.0, 1.5);
-        EXPECT_TRUE(all_of_colour(draw(scene), dvec3(1 - std::pow(0.1, 0.1 / std::cos(angle))))) << degrees;
+        Scene cropped{.camera = scene.camera, .volumes = scene.volumes, .cuts = {Box{{-8, 0.27, -8}, {8, 0.37, 8}}}};
+        for (const Scene& thin : {scene, cropped}) {
+            EXPECT_TRUE(all_of_colour(draw(thin), dvec3(1 - std::pow(0.1, 0.1 / std::cos(angle))))) << degrees;
+        }
     }
 }
 
@@ -90,6 +97,25 @@ TEST_P(EveryBackend, NoLabelAppearsBetweenTwoThatTouch) {
             dvec3 most(0);
             for (const dvec3& colour : picture.colours) most = glm::max(most, colour);
             EXPECT_TRUE(same_colour(most, dvec3(0, 1, 1) * (mode == Mode::dvr ? 1 : 0.5))) << static_cast<int>(mode);
+        }
+    }
+}
+
+TEST_P(EveryBackend, NoLabelAppearsAtACoarserLevel) {
+    VolumeInfo info = grid({12, 12, 12}, VoxelType::uint32);
+    info.kind = VolumeKind::labels;
+    for (const auto& [low, high] : {std::pair{1.0, 3.0}, {1000.0, 0x1p24 + 1}}) {
+        const auto halves = [ids = std::pair(low, high)](const dvec3& p) { return p.x < 1 ? ids.first : ids.second; };
+        Layer layer =
+            layer_of(info, halves, {{low, green, 0.5}, {low + 1, red, 1}, {high - 1, red, 1}, {high, blue, 0.5}});
+        const Levels levels = levels_of(layer.voxels, 3);
+        ASSERT_GT(levels.size(), 1U);
+        for (const auto& level : levels) {
+            layer.voxels = level;
+            const Picture picture = draw({.camera = orthographic({0, -40, 0}, 14), .volumes = {layer}});
+            dvec3 most(0);
+            for (const dvec3& colour : picture.colours) most = glm::max(most, colour);
+            EXPECT_TRUE(same_colour(most, {0, 1, 1})) << level->info().size[0];
         }
     }
 }
@@ -156,6 +182,39 @@ TEST_P(EveryBackend, NothingStaleSurvivesAnEdit) {
         draw({});  // Frees all that the renderer keeps of a scene.
         ASSERT_EQ(renderer().memory_use().ours, 0);
         before = draw(scene);
+        EXPECT_TRUE(after == before) << name;
+    }
+}
+
+TEST_P(EveryBackend, NothingStaleSurvivesACutALightOrAResize) {
+    Scene scene = hill_scene();
+    const auto mirrored = [](const dvec3& p) { return hills(-p); };
+    VolumeInfo info = grid({20, 20, 20}, VoxelType::uint8);
+    info.channels = 2;
+    Layer& layer = scene.volumes[0] = layer_of(info, std::vector<Formula>{hills, mirrored}, hill_colours());
+    DrawOptions options;
+    int columns = width;
+    const std::vector<std::pair<const char*, std::function<void()>>> changes{
+        {"size", [&] { columns = 21; }},
+        {"samples", [&] { options.samples = 2; }},
+        {"channel", [&] { layer.channel = 1; }},
+        {"transform", [&] { layer.transform.rotation.z = 40; }},
+        {"gradient", [&] { layer.transfer.gradient = {{0, 0.1}, {40, 1}}; }},
+        {"crop", [&] { scene.cuts.crop = Box{dvec3(-20), {20, 20, 2}}; }},
+        {"lasso", [&] { scene.cuts.lassos = {{scene.camera, {{0, 0}, {1, 0}, {0, -1}}}}; }},
+        {"cubic", [&] { layer.cubic = true; }},
+        {"shadows", [&] { scene.shadows = {.cast = true, .direction = dvec3(0, 0, 1)}; }},
+        {"light", [&] { scene.shadows.direction = dvec3(0, 0, -1); }},
+        {"density in the light", [&] { layer.density = 3; }},
+    };
+    const auto picture = [&] { return renderer().render(scene, columns, height, options); };
+    Image before = picture();
+    for (const auto& [name, change] : changes) {
+        change();
+        const Image after = picture();
+        EXPECT_FALSE(after == before) << name;
+        draw({});
+        before = picture();
         EXPECT_TRUE(after == before) << name;
     }
 }
