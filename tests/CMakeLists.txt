@@ -7,6 +7,10 @@ target_link_libraries(raylume_test_support PUBLIC raylume_scene GTest::gtest GTe
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 target_link_libraries(raylume_test_support PRIVATE PkgConfig::spng)
 
+if(RAYLUME_SANITIZE STREQUAL "address")
+    target_sources(raylume_test_support INTERFACE leak_suppressions.cpp)
+endif()
+
 # raylume_tests(FOLDER LIBRARY... [TEST_FILTER FILTER]): the program FOLDER_tests, from the sources in that folder.
 function(raylume_tests folder)
     cmake_parse_arguments(arg "" TEST_FILTER "" ${ARGN})

@@ -22,6 +22,11 @@ ROOT = Path(__file__).resolve().parent.parent
 MOST_BYTES = 16384
 MOST_SEEDS = 300
 TURN_SECONDS = 60
+# Libraries in C cope with a malloc that fails, as the program does with a new that throws.
+SANITIZER_OPTIONS = {
+    "ASAN_OPTIONS": "quarantine_size_mb=32:allocator_may_return_null=1:max_allocation_size_mb=256",
+    "UBSAN_OPTIONS": "print_stacktrace=1",
+}
 # What a file must hold to be a seed, where its name does not tell.
 MARKS = {
     "scene": b'"version"',
@@ -81,9 +86,8 @@ def seeds_in(files: dict[Path, bytes], target: str, endings: tuple[str, ...]) ->
             others = [other for other in files if name.parent in other.parents]
             others = sorted(others, key=lambda other: not other.name.endswith(endings))[:12]
         elif target == "stack":
-            others = [other for other in files if other.parent == name.parent][:6]
-            name, data = Path(name.name), files[name]
-            yield bundle([(name, data)] + [(Path(o.name), files[o]) for o in others if o.name != name.name])
+            slices = [name] + [other for other in files if other.parent == name.parent and other != name][:5]
+            yield bundle([(Path(each.name), files[each]) for each in slices])
             continue
         else:
             others = [other for other in files if other.stem == name.stem or os.fsencode(other.name) in data]
@@ -123,7 +127,7 @@ def take_turn(program: Path, work: Path, target: str, seconds: int) -> Account:
     command += [f"-max_len={MOST_BYTES}", "-timeout=120", "-report_slow_units=120", "-print_final_stats=1"]
     memory = "/dev/shm" if os.path.isdir("/dev/shm") else None
     with tempfile.TemporaryDirectory(dir=memory) as scratch, tempfile.TemporaryFile() as output:
-        environment = {"UBSAN_OPTIONS": "print_stacktrace=1", "ASAN_OPTIONS": "quarantine_size_mb=32"} | os.environ
+        environment = SANITIZER_OPTIONS | os.environ
         environment |= {"RAYLUME_FUZZ_TARGET": target, "TMPDIR": scratch}
         process = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
         _, status, usage = os.wait4(process.pid, 0)

@@ -66,6 +66,8 @@ extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
     static const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
     set_host_budget(fuzz::fuzzing_budget);
     fs::create_directory(scratch());
+    ::setenv("XDG_CACHE_HOME", scratch().c_str(), 1);
+    ::setenv("RAYLUME_PYRAMID_CACHE_MIB", "0", 1);
     std::atexit([] { fs::remove_all(scratch()); });
 
     std::vector<fs::path> places(*arguments + 1, *arguments + *count);

@@ -53,6 +53,7 @@ void use_volume(const fs::path& path, const OpenOptions& options) {
     Progress progress;
     for (auto level = open_volume(path, options, progress); level; level = level->coarser()) {
         const VolumeInfo& info = level->info();
+        if (info.format == "pyramid") break;  // It is computed from all the voxels.
         require(info.channel_info.empty() || std::ssize(info.channel_info) == info.channels, "a ChannelInfo each");
         require(info.kind != VolumeKind::rgb || info.channels >= 3, "colours have three channels");
         for (const LabelInfo& label : info.labels) require(label.channel < info.channels, "labels have a channel");
