@@ -20,14 +20,17 @@ from benchmark import ROOT, cell, row, run
 from large_data import CHUNK, Place, Tile, cube, forget, write_store
 
 PARTS = ["dense", "channels", "sparse", "resident"]
+VIEWS = ["whole", "zoomed", "inside"]
 DENSE_TILES, SPARSE_TILES, RESIDENT_TILES = 4, 32, 2  # Along an edge.
 COLUMNS = {
     "first_picture_ms": "First picture ms",
     "first_picture_from_device_ms": "From open device ms",
     "median_ms": "Turning ms",
     "max_ms": "Slowest ms",
+    "kernel_ms": "Kernel ms",
     "full_detail_ms": "Full detail ms",
     "level": "Level",
+    "parts": "Parts",
     "bricks_loaded": "Bricks",
     "device_memory_mib": "Device MiB",
     "driver_growth_mib": "Driver MiB",
@@ -46,14 +49,15 @@ def looks(channels: int) -> dict[str, list[str]]:
     return {"opaque": [], "translucent": settings("volumes.0.density=0.02")}
 
 
-def views(target: list[float], width: float) -> dict[str, list[str]]:
+def views(names: list[str], target: list[float], width: float) -> dict[str, list[str]]:
     """The closer ones look at something `width` voxels wide."""
 
     def camera(distance: float, fov: float) -> list[str]:
         position = [at + distance * width * way for at, way in zip(target, (0.42, -0.88, 0.21))]
         return settings(f"camera.position={position}", f"camera.target={target}", f"camera.fov={fov}")
 
-    return {"whole": [], "zoomed in": camera(1.2, 20), "inside": camera(0.15, 60)}
+    flags = {"whole": [], "zoomed": camera(1.2, 20), "inside": camera(0.15, 60)}
+    return {name: flags[name] for name in names}
 
 
 def helix() -> list[Place]:
@@ -80,7 +84,7 @@ class Benchmark:
             self.tiles = list(pool.map(lambda channel: Tile(options.program, folder, channel, options.tile), channels))
 
     def bench(self, store: Path, picture: str, *flags: str) -> Any:
-        output = str(self.pictures / f"{picture.replace(' ', '-')}.png")
+        output = str(self.pictures / f"{picture}.png")
         return json.loads(run(self.options.program, "bench", str(store), "-o", output, *flags, *self.flags))
 
     def store(self, name: str, channels: int, across: int, places: list[Place]) -> Path:
@@ -91,12 +95,13 @@ class Benchmark:
         store = self.store(name, channels, across, places)
         tile = self.options.tile
         budgets = ["--budget", str(self.options.budget), "--host-budget", str(self.options.host_budget)]
+        target = [tile * (at + 0.5) for at in reversed(focus)]
         for look, look_flags in looks(channels).items():
-            for view, view_flags in views([tile * (at + 0.5) for at in reversed(focus)], tile * DENSE_TILES).items():
+            for view, view_flags in views(self.options.look_at, target, tile * DENSE_TILES).items():
                 if self.options.cold:
                     forget(store)
-                figures = self.bench(store, f"{name} {look} {view}", "--stream", *budgets, *look_flags, *view_flags)
-                counts = ("level", "bricks_loaded")
+                figures = self.bench(store, f"{name}-{look}-{view}", "--stream", *budgets, *look_flags, *view_flags)
+                counts = ("level", "parts", "bricks_loaded")
                 cells = (str(figures[key]) if key in counts else cell(key, figures[key]) for key in COLUMNS)
                 print(row([f"{across * tile}³ {name}", f"{look}, {view}", *cells]), flush=True)
 
@@ -106,8 +111,8 @@ class Benchmark:
         print("", row([f"{edge}³, all loaded", "Resident ms", "Bricked ms", "Ratio", "dB"]), sep="\n")
         print(row(["---", *["---:"] * 4]))
         for look, look_flags in looks(1).items():
-            for view, view_flags in views([edge / 2] * 3, edge).items():
-                names = {way: f"bricks-{way}-{look}-{view.replace(' ', '-')}" for way in ("auto", "always")}
+            for view, view_flags in views(self.options.look_at, [edge / 2] * 3, edge).items():
+                names = {way: f"bricks-{way}-{look}-{view}" for way in ("auto", "always")}
                 resident, bricked = (
                     self.bench(store, name, "--bricks", way, *look_flags, *view_flags)["median_ms"]
                     for way, name in names.items()
@@ -122,6 +127,7 @@ def main() -> int:
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "raylume")
     parser.add_argument("--size", default="1920x1080")
     parser.add_argument("--only", action="append", choices=PARTS, help="time only this part; may be repeated")
+    parser.add_argument("--look-at", action="append", choices=VIEWS, help="time only this view; may be repeated")
     parser.add_argument("--tile", type=int, default=512, choices=[CHUNK << i for i in range(5)], help="scales the data")
     parser.add_argument("--budget", type=float, default=2048, help="MiB on the device")
     parser.add_argument("--host-budget", type=float, default=4096, help="MiB on the host")
@@ -132,6 +138,7 @@ def main() -> int:
     if not options.program.is_file():
         parser.error(f"there is no {options.program}: ./run --version builds it")
     options.only = options.only or PARTS
+    options.look_at = options.look_at or VIEWS
 
     with tempfile.TemporaryDirectory(dir=options.folder) as folder:
         benchmark = Benchmark(options, passed_on, Path(folder))
