@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "app/viewer/gui/icons.h"
 #include "app/viewer/gui/imgui_compat.h"
@@ -49,6 +50,23 @@ void begin_card(const char* id, ImVec2 anchor, float pivot, float width, float m
     ImGui::PopStyleColor();
     ImGui::PopStyleVar(2);
     if (ImGui::IsWindowAppearing()) redraw_until_settled();
+}
+
+/// Long ones scroll, and leave the button in sight.
+void draw_notes(std::vector<std::string>& notes, float most_height) {
+    const ImGuiStyle& style = ImGui::GetStyle();
+    const float line_width = std::max(shared_width(1) - text_width(icon::warning) - style.ItemSpacing.x, 1.0F);
+    float needed = 1 - style.ItemSpacing.y;
+    for (const std::string& note : notes) {
+        needed += ImGui::CalcTextSize(note.c_str(), nullptr, false, line_width).y + style.ItemSpacing.y;
+    }
+    ImGui::BeginChild("list", {0, std::min(needed, most_height)});
+    for (const std::string& note : notes) remark(icon::warning, note, colour::warning);
+    ImGui::EndChild();
+    if (button("Dismiss", {})) notes.clear();
+    // The card follows its contents a frame late.
+    static float last_height = 0;
+    if (std::exchange(last_height, ImGui::GetCursorPosY()) != ImGui::GetCursorPosY()) redraw_until_settled();
 }
 
 void draw_progress(Session& session, const Progress::State& progress) {
@@ -150,9 +168,8 @@ void draw_picture_cards(Session& session) {
     const float width = std::max(em(8), std::min(em(30), size.x - em(2)));
 
     if (!session.document.notes.empty()) {
-        begin_card("notes", {middle, corner.y + em(1)}, 0, width, std::max(em(5), size.y / 3));
-        for (const std::string& note : session.document.notes) remark(icon::warning, note, colour::warning);
-        if (button("Dismiss", {})) session.document.notes.clear();
+        begin_card("notes", {middle, corner.y + em(1)}, 0, width, size.y);
+        draw_notes(session.document.notes, std::max(em(3), size.y / 3));
         ImGui::End();
     }
     if (const std::optional<Activity> activity = session.activity()) {

@@ -6,6 +6,7 @@
 #include <stb/stb_image.h>
 
 #include <cmath>
+#include <string_view>
 #include <utility>
 
 #include "embedded/window_icon.h"
@@ -41,6 +42,14 @@ void set_icon(GLFWwindow* window) {
                                         &icon.width, &icon.height, nullptr, 4);
     if (icon.pixels != nullptr) glfwSetWindowIcon(window, 1, &icon);
     stbi_image_free(icon.pixels);
+}
+
+bool is_on_x11() {
+#if GLFW_VERSION_MAJOR > 3 || GLFW_VERSION_MINOR >= 4
+    return glfwGetPlatform() == GLFW_PLATFORM_X11;
+#else
+    return std::string_view(glfwGetVersionString()).find("X11") != std::string_view::npos;
+#endif
 }
 
 }  // namespace
@@ -110,6 +119,8 @@ float Window::content_scale() const {
 }
 
 float Window::pixel_ratio() const {
+    // An X server may resize the window between two questions, but there the two units are the same.
+    if (is_on_x11()) return 1;
     int pixels = 0;
     int coordinates = 0;
     glfwGetFramebufferSize(handle(), &pixels, nullptr);

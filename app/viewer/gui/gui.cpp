@@ -15,12 +15,18 @@
 namespace raylume::viewer {
 namespace {
 
+constexpr const char* glsl_version = "#version 330 core";
+
+/// While input waits to be taken, the screen gets no more than a frame in this time.
+constexpr double hurried_frame_ms = 30;
+
 using Places = std::map<std::string, std::string>;
 
 /// Like ImGui's own state, it is within every widget's reach.
 struct FrameState {
     std::optional<double> redraw_within;
     int frames_to_settle = 0;
+    Clock::time_point presented;
     bool logs_controls = false;
     bool had_input = false;  ///< Since the window last settled.
     Places controls;
@@ -46,7 +52,7 @@ Gui::Gui(Window& window, const Log& log) : window_(window), log_(log) {
     io.IniFilename = nullptr;
     io.ConfigInputTextCursorBlink = false;
     input_ = std::make_unique<InputFeed>(window.handle());
-    ImGui_ImplOpenGL3_Init("#version 330 core");
+    ImGui_ImplOpenGL3_Init(glsl_version);
     state = {.logs_controls = std::getenv("RAYLUME_LOG_CONTROLS") != nullptr};
     redraw_until_settled();
 }
@@ -63,7 +69,9 @@ void Gui::begin_frame() {
     if (content_scale != content_scale_ || std::abs(pixel_ratio - pixel_ratio_) > 0.05F) {
         content_scale_ = content_scale;
         pixel_ratio_ = pixel_ratio;
-        ImGui_ImplOpenGL3_DestroyDeviceObjects();  // The next frame makes them again, with the new fonts.
+        // To have the new fonts uploaded. If only its objects are destroyed, 1.86 goes on with their old sizes.
+        ImGui_ImplOpenGL3_Shutdown();
+        ImGui_ImplOpenGL3_Init(glsl_version);
         apply_theme(content_scale, pixel_ratio);
     }
     state.redraw_within.reset();
@@ -74,15 +82,21 @@ void Gui::begin_frame() {
     }
     ImGui_ImplOpenGL3_NewFrame();
     input_->new_frame();
+    // ImGui asks for both sizes itself, and in a resize they may be of different moments.
+    if (pixel_ratio == 1) ImGui::GetIO().DisplayFramebufferScale = {1, 1};
     ImGui::NewFrame();
     skip_fades();
 }
 
 void Gui::end_frame() {
     ImGui::Render();
-    window_.clear();
-    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-    window_.present();
+    // Each press and release takes a frame of its own, and need not also wait for the screen.
+    if (!input_->pending() || milliseconds_since(state.presented) > hurried_frame_ms) {
+        window_.clear();
+        ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+        window_.present();
+        state.presented = Clock::now();
+    }
     if (!state.logs_controls) return;
     log_moved_controls(log_);
     if (const GLenum error = glGetError(); error != GL_NO_ERROR) log_.tell(fmt::format("OpenGL error {:#06x}", error));

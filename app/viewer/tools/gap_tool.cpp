@@ -1,6 +1,8 @@
 #include "app/viewer/tools/gap_tool.h"
 
+#include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
+#include <tuple>
 
 #include "app/viewer/cut_geometry.h"
 #include "app/viewer/gui/widgets.h"
@@ -32,6 +34,23 @@ std::vector<Edge> section_edges(const Viewport& view, const Box& box, const glm:
     return edges;
 }
 
+/// Joins the boxes that follow one another along an axis and are alike across it.
+std::vector<Box> joined_along(std::vector<Box> boxes, int axis) {
+    const auto across = [next = (axis + 1) % 3, last = (axis + 2) % 3](const Box& box) {
+        return std::tuple(box.low[next], box.high[next], box.low[last], box.high[last]);
+    };
+    std::ranges::sort(boxes, {}, [&](const Box& box) { return std::pair(across(box), box.low[axis]); });
+    std::vector<Box> joined;
+    for (const Box& box : boxes) {
+        if (!joined.empty() && across(joined.back()) == across(box) && box.low[axis] <= joined.back().high[axis]) {
+            joined.back().include(box);
+        } else {
+            joined.push_back(box);
+        }
+    }
+    return joined;
+}
+
 class GapTool final : public Tool {
 public:
     explicit GapTool(const Session& session) : session_(session) {}
@@ -39,10 +58,10 @@ public:
     bool use(const Viewport& view) override {
         const std::optional<Frame>& frame = session_.frame_of(view.slice);
         if (!frame || frame->request->epoch != session_.epoch()) return false;
-        for (const Gap& gap : frame->report.bricks.gaps) {
-            const Layer& layer = frame->request->scene.volumes.at(gap.layer);
-            const Box box{glm::make_vec3(gap.low.data()), glm::make_vec3(gap.high.data())};
-            if (layer.visible && glm::all(glm::lessThan(box.low, box.high))) mark(view, box, index_to_world(layer));
+        const std::vector<Layer>& layers = frame->request->scene.volumes;
+        for (std::size_t i = 0; i < layers.size(); ++i) {
+            if (!layers[i].visible) continue;
+            for (const Box& box : gap_boxes(frame->report.bricks.gaps, i)) mark(view, box, index_to_world(layers[i]));
         }
         return false;
     }
@@ -61,6 +80,16 @@ private:
 };
 
 }  // namespace
+
+std::vector<Box> gap_boxes(std::span<const Gap> gaps, std::size_t layer) {
+    std::vector<Box> boxes;
+    for (const Gap& gap : gaps) {
+        const Box box{glm::make_vec3(gap.low.data()), glm::make_vec3(gap.high.data())};
+        if (gap.layer == layer && glm::all(glm::lessThan(box.low, box.high))) boxes.push_back(box);
+    }
+    for (int axis = 0; axis < 3; ++axis) boxes = joined_along(std::move(boxes), axis);
+    return boxes;
+}
 
 std::unique_ptr<Tool> make_gap_tool(Session& session) { return std::make_unique<GapTool>(session); }
 
