@@ -43,6 +43,16 @@ std::vector<std::string> notes_on(const VolumeInfo& info, const OpenOptions& opt
     return notes;
 }
 
+std::vector<std::string> notes_on(const VoxelSource& voxels, const OpenOptions& options) {
+    VolumeInfo info = voxels.info();
+    // The levels that a file holds are listed among its series, but nobody need choose between them.
+    std::size_t levels = 1;
+    for (auto level = voxels.coarser(); level && level->info().format == info.format; level = level->coarser())
+        ++levels;
+    if (info.series.size() <= levels) info.series.clear();
+    return notes_on(info, options);
+}
+
 fs::path resolved(const fs::path& input) {
     if (input.empty() || is_builtin(input)) return input;
     std::error_code failure;
@@ -85,7 +95,7 @@ void OpenedVolumes::open(Layer& layer) {
     }
     layer.voxels = open_volume_input(as_given, layer.options, progress_);
     opened_.push_back(layer);
-    for (const std::string& note : notes_on(layer.voxels->info(), layer.options)) {
+    for (const std::string& note : notes_on(*layer.voxels, layer.options)) {
         warnings_.push_back(fmt::format("{}: {}", as_given.string(), note));
     }
 }

@@ -14,6 +14,7 @@ bool is_scene_input(const std::filesystem::path& input);
 
 /// True for a file of atoms or particles, unless a raw layout is given. Throws FileError if it cannot be looked at.
 bool is_atoms_input(const std::filesystem::path& input, const OpenOptions& options);
+std::vector<std::string> notes_on(const VoxelSource& voxels, const OpenOptions& options);
 
 /// Like open_volume(), and also opens built-in volumes.
 std::shared_ptr<const VoxelSource> open_volume_input(const std::filesystem::path& input, const OpenOptions& options,

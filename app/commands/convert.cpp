@@ -33,7 +33,7 @@ int run_convert(const ConvertOptions& options) {
         write_volume(*voxels, options.output, progress);
     }
     progress.finish();
-    for (const std::string& note : notes_on(voxels->info(), options.open)) tell(options.input.string() + ": " + note);
+    for (const std::string& note : notes_on(*voxels, options.open)) tell(options.input.string() + ": " + note);
     if (const auto note = file ? std::nullopt : note_on_zarr_store(voxels->info()))
         tell(options.output.string() + ": " + *note);
     return 0;

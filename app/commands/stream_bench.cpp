@@ -67,7 +67,7 @@ public:
         BrickReport bricks;
         do {
             bricks = draw(scene, resting_patience_ms).report.bricks;
-        } while (bricks.coming > 0);
+        } while (bricks.coming > 0 && !bricks.overflows);
         return bricks.overflows ? draw(scene, std::nullopt).report.bricks : bricks;
     }
 

@@ -14,6 +14,7 @@ namespace raylume::bricks {
 namespace {
 
 constexpr std::size_t most_gaps = 500;
+constexpr std::int64_t least_spare_records = 1024;
 constexpr std::chrono::milliseconds first_rough_pause{300};
 
 // As in render/rays/steps.h.
@@ -172,11 +173,16 @@ void BrickedLayer::choose_leaves(std::int64_t records) {
     };
     offer(tree_->tops());
     std::int64_t room = records - std::ssize(tree_->tops());
+    // Each record takes time in every pass, so only some go where no ray has been lately.
+    std::int64_t spare = std::max(least_spare_records, 2 * pool_.held());
     for (cramped_ = 0; !candidates.empty();) {
         Node& node = *candidates.top();
         candidates.pop();
         const glm::ivec3 bits = tree_->halvings_below(node);
-        room -= std::int64_t{1} << (bits.x + bits.y + bits.z);
+        const std::int64_t count = std::int64_t{1} << (bits.x + bits.y + bits.z);
+        if (node.visited < lately_) spare -= count;
+        if (spare < 0) return;
+        room -= count;
         if (room < 0) {
             cramped_ = node.visited;
             return;

@@ -58,6 +58,12 @@ public:
     /// Brings its tables up to date, and `settings` too if they depend on anything that has changed since look().
     void refresh(rays::LayerFrame& settings);
 
+    /// Where rays have not been since then, page tables may be coarse and the tree may be forgotten.
+    void attend_to(Stamp since) {
+        lately_ = since;
+        tree_->prune(since);
+    }
+
     /// Adds its page table, as fine as its records allow, and first where rays have been lately. For the
     /// spacing, see BrickWork.
     void add_table(PageTables& tables, std::size_t index, std::optional<double> coarse_spacing,
@@ -106,6 +112,7 @@ private:
 
     Mode mode_ = Mode::dvr;
     Stamp look_ = 1;  ///< Changes with all that decides what is hidden.
+    Stamp lately_ = 0;
     Stamp cramped_ = 0;
     int level_ = 0;
     int guided_level_ = 0;

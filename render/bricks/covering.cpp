@@ -17,12 +17,12 @@ namespace {
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
 /// What a frame without patience still spends on uploads, so that detail comes while the camera moves.
-constexpr double least_upload_ms = 3;
+constexpr double least_upload_ms = 2;
 constexpr double cancel_check_ms = 20;
 constexpr std::size_t bricks_in_a_write = 8;
 
-/// Passes for which the other views of the window keep their say in which parts of a page table are fine.
-constexpr Stamp recent_passes = 16;
+/// For so many passes the window's other views keep their part of the page tables fine.
+constexpr Stamp recent_passes = 4;
 
 void note_visit(Node& leaf, Stamp now, const auto& first_time) {
     for (Node* node = &leaf; node != nullptr && node->visited != now; node = node->parent) {
@@ -180,7 +180,7 @@ void Covering::draw_with_what_is_there(const Part& whole) {
     });
     send_for(wishes);
     report_.coming += std::ssize(wishes);
-    for (KeptLayer& kept : state_.kept) kept.layer.tree().prune(state_.now - std::min(state_.now, recent_passes));
+    for (KeptLayer& kept : state_.kept) kept.layer.attend_to(state_.now - std::min(state_.now, recent_passes));
     state_.settled = report_.coming == 0 && !report_.overflows;
 }
 
@@ -235,7 +235,7 @@ void Covering::await_pyramids() {
 /// False if the part's bricks do not fit at once.
 bool Covering::draw_exactly(const Part& part) {
     Stamp since = state_.now + 1;
-    for (KeptLayer& kept : state_.kept) kept.layer.tree().prune(since);
+    for (KeptLayer& kept : state_.kept) kept.layer.attend_to(since);
     // Such a pixel's samples need not fit all at once.
     const bool one_by_one = work_.resumes && work_.divisible && pixels_in(part) == 1;
     for (;;) {

@@ -32,6 +32,12 @@ FN float risk_of(int code) { return exp2(to_float(code & (GUIDE_SHARP - 1)) * 0.
 /// two voxels no voxel can be missed any more and the error falls with the square, so fewer steps are needed.
 /// The riskiest places get an eighth more than were asked for, to make up for the error allowed elsewhere.
 FN float steps_for(RESOURCES, int layer, float risk, float extent) {
+    if (BRICKED) {
+        // The voxels that count are those of the brick, which may be coarser.
+        const float fineness = max(largest_of(PAGE.scale), 1.0f / 64.0f);
+        risk = min(risk, 1e30f) / fineness;
+        extent *= fineness;
+    }
     const float rate = max(risk, FRAME.risk_floor);
     const float per_voxel = min(min(rate, sqrt(0.5f * rate)), 1.125f / USUAL_STEP);
     return clamp(ceil(per_voxel * (USUAL_STEP / LAYER.asked_step) * extent), 1.0f, MOST_STEPS_IN_SEGMENT);
