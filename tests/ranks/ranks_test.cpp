@@ -254,6 +254,9 @@ TEST(Ranks, PathsAreTheSameSamplesHoweverTheyAreShared) {
         ASSERT_EQ(found.size(), expected.size());
         for (std::size_t i = 0; i < found.size(); ++i) ASSERT_NEAR(found[i], expected[i], 2e-3) << i;
     }
+    PictureRequest in_bricks = request;
+    in_bricks.draw.always_bricks = true;
+    EXPECT_TRUE(same_by(3, scene, in_bricks, 55));
 }
 
 /// Counts what is read of another source, and knows that a region's bounds are its first and last x.
