@@ -14,6 +14,7 @@
 #include "api/output/picture.h"
 #include "app/viewer/drawing/pass_planner.h"
 #include "io/load_scene.h"
+#include "io/png_writer.h"
 
 namespace raylume::test {
 namespace {
@@ -61,7 +62,7 @@ double mean_difference(const Image& a, const Image& b) {
 }
 
 DrivenViewer::DrivenViewer(const fs::path& folder, const std::vector<std::string>& arguments,
-                           const std::optional<fs::path>& config)
+                           const std::optional<fs::path>& config, const std::vector<std::string>& environment)
     : folder_(folder) {
     if (const char* given = std::getenv("RAYLUME_TEST_DISPLAY")) {
         window_.display = given;
@@ -83,9 +84,9 @@ DrivenViewer::DrivenViewer(const fs::path& folder, const std::vector<std::string
                                      folder,
                                      "DISPLAY=" + window_.display,
                                      "RAYLUME_LOG_CONTROLS=1",
-                                     "XDG_CONFIG_HOME=" + config.value_or(config_.path()).string(),
-                                     program_path(),
-                                     "--verbose"};
+                                     "XDG_CONFIG_HOME=" + config.value_or(config_.path()).string()};
+    command.insert(command.end(), environment.begin(), environment.end());
+    command.insert(command.end(), {program_path(), "--verbose"});
     if (std::ranges::count(arguments, "--size") == 0) command.insert(command.end(), {"--size", "600x640"});
     command.insert(command.end(), arguments.begin(), arguments.end());
     program_.emplace(command);
@@ -230,6 +231,13 @@ void DrivenViewer::await_picture(const Scene& scene) {
         }
         return mean_difference(shown, expected) < tolerance;
     });
+}
+
+void DrivenViewer::leave_shot(const std::string& name) {
+    const char* shots = std::getenv("RAYLUME_TEST_SHOTS");
+    if (shots == nullptr) return;
+    fs::create_directories(shots);
+    save_png(window_.grab(window_.area()), fs::path(shots) / (name + ".png"));
 }
 
 void DrivenViewer::await_sleep() {

@@ -15,9 +15,10 @@ std::filesystem::path program_path();
 class DrivenViewer {
 public:
     /// Starts in `folder`, in a window with room for one sidebar unless the arguments give a size. It starts with no
-    /// settings, unless `config` names the folder to find them in.
+    /// settings, unless `config` names the folder to find them in. `environment` holds words like "NAME=value".
     DrivenViewer(const std::filesystem::path& folder, const std::vector<std::string>& arguments,
-                 const std::optional<std::filesystem::path>& config = {});
+                 const std::optional<std::filesystem::path>& config = {},
+                 const std::vector<std::string>& environment = {});
 
     /// xdotool's names, such as "ctrl+o".
     void press(const std::string& keys);
@@ -48,6 +49,8 @@ public:
     void await_title(const std::string& title);
     /// Waits until the window shows what the cpu back end draws of the scene.
     void await_picture(const Scene& scene);
+    /// With RAYLUME_TEST_SHOTS set, leaves a screenshot of the window in that folder.
+    void leave_shot(const std::string& name);
     /// Waits for a whole second in which the program neither runs nor wakes.
     void await_sleep();
 
@@ -56,6 +59,7 @@ public:
     Image picture();
     [[nodiscard]] std::string log() const { return program_->output(); }
     [[nodiscard]] const X11Window& window() const { return window_; }
+    [[nodiscard]] Process& program() { return *program_; }
 
 private:
     void await(const std::string& what, const std::function<bool()>& condition);

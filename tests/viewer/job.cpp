@@ -4,8 +4,6 @@
 
 #include <cstdlib>
 
-#include "io/png_writer.h"
-
 namespace raylume::test {
 
 DrivenViewer& Job::start(std::vector<std::string> arguments) {
@@ -14,14 +12,11 @@ DrivenViewer& Job::start(std::vector<std::string> arguments) {
 }
 
 void Job::step_done(std::string_view name) {
-    const char* shots = std::getenv("RAYLUME_TEST_SHOTS");
-    if (shots == nullptr) return;
+    if (std::getenv("RAYLUME_TEST_SHOTS") == nullptr) return;
     viewer_->await_sleep();
     const std::string_view test = testing::UnitTest::GetInstance()->current_test_info()->name();
-    std::filesystem::create_directories(shots);
-    save_png(viewer_->window().grab({0, 0, 1280 * GetParam(), 720 * GetParam()}),
-             std::filesystem::path(shots) /
-                 fmt::format("{}-{}-{:02}-{}.png", test.substr(0, test.find('/')), 100 * GetParam(), ++steps_, name));
+    viewer_->leave_shot(
+        fmt::format("{}-{}-{:02}-{}", test.substr(0, test.find('/')), 100 * GetParam(), ++steps_, name));
 }
 
 INSTANTIATE_TEST_SUITE_P(AtScale, Job, testing::Values(1, 2),

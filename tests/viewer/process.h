@@ -23,7 +23,8 @@ public:
     ~Process();
 
     [[nodiscard]] pid_t id() const { return id_; }
-    [[nodiscard]] std::string output() const { return read_file(folder_ / "output"); }
+    [[nodiscard]] std::string output() const { return read_file(output_file()); }
+    [[nodiscard]] std::filesystem::path output_file() const { return folder_ / "output"; }
 
     /// The exit status once it has ended, or minus the signal that ended it.
     std::optional<int> status();

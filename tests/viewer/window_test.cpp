@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <numbers>
 
 #include "api/backends.h"
@@ -43,6 +44,9 @@ std::size_t count_of(std::string_view text, std::string_view part) {
 bool has_device(std::string_view backend) {
     return std::ranges::count(backend_names(), backend) > 0 && !list_devices(backend).front().devices.empty();
 }
+
+/// The tests' own display has it.
+bool has_mesa() { return std::getenv("RAYLUME_TEST_DISPLAY") == nullptr; }
 
 class Viewer : public testing::Test {
 protected:
@@ -103,7 +107,7 @@ TEST_F(Viewer, ABadFileGivesADialogAndKeepsTheScene) {
 
 TEST_F(Viewer, ASceneThatFailsOnlyWhenDrawnGivesWayToTheOldOne) {
     folder.write("large.nrrd", nrrd(128, 128, 128));
-    DrivenViewer viewer(folder.path(), {"balls.json", "--budget", "1"});
+    DrivenViewer viewer(folder.path(), {"balls.json", "--budget", "0.001"});
     viewer.await_picture(balls_scene);
     viewer.answer_file_dialog("ctrl+o", "large.nrrd");
     EXPECT_THAT(viewer.await_log("Cannot draw the scene"),
@@ -120,7 +124,7 @@ TEST_F(Viewer, OpensWhatIsDroppedAndShowsItsWarnings) {
     odd.insert(1, R"("colour": 3, )");
     const fs::path file = folder.write("größe 体积/odd.json", odd);
     DrivenViewer viewer(folder.path(), {"block.json"});
-    viewer.window().drop(file);
+    viewer.window().drop(file);  // No input follows, so the finished load must wake the window.
     viewer.await_title("odd.json - raylume");
     viewer.click("Dismiss");
     viewer.await_picture(balls_scene);
@@ -249,8 +253,11 @@ TEST_F(Viewer, DrawsToTheEdgeAtAnySize) {
     viewer.await_picture(balls_scene);
     viewer.resize(1, 1);
     viewer.await_gone("Picture");
+    viewer.await_sleep();
+    const std::size_t frames = count_of(viewer.log(), " frame ");
     viewer.resize(1, 300);
     viewer.await_sleep();
+    EXPECT_EQ(count_of(viewer.log(), " frame "), frames);
     for (const auto& [width, height] : {std::pair{641, 479}, std::pair{67, 131}}) {
         viewer.resize(width, height);
         EXPECT_TRUE(eventually([&, right = width] {
@@ -266,6 +273,24 @@ TEST_F(Viewer, ThePictureFillsItsPixelsAtTwiceTheScale) {
     viewer.await_picture(balls_scene);
     EXPECT_EQ(viewer.await_control("Picture"), (Rectangle{0, 56, 400, 248}));
     EXPECT_THAT(viewer.await_log("at rest"), HasSubstr("400x248"));
+}
+
+TEST_F(Viewer, AClickPicksWhatIsUnderThePointerAtAFractionalScale) {
+    DrivenViewer viewer(folder.path(), {"balls.json", "--size", "400x300", "--ui-scale", "1.5"});
+    const Rectangle area = viewer.await_control("Picture");
+    EXPECT_EQ(area.width, 600);
+    viewer.await_picture(balls_scene);
+
+    // The point of the red ball that is nearest to the camera.
+    const glm::dvec3 centre{-1, 0, 2};
+    const glm::dvec3 point = centre + 1.5 * glm::normalize(balls_scene.camera.position - centre);
+    const double pixels_a_unit = area.height / (2 * std::tan(std::numbers::pi / 12) * (point.y + 20));
+    viewer.use_mouse({"mousemove", "--window", std::to_string(viewer.window().id),
+                      std::to_string(std::lround(area.x + area.width / 2.0 + point.x * pixels_a_unit)),
+                      std::to_string(std::lround(area.y + area.height / 2.0 - point.z * pixels_a_unit)), "click",
+                      "--repeat", "2", "--delay", "20", "1"});
+    EXPECT_TRUE(eventually([&] { return viewer.picture().rgba.at(4 * (area.height / 2 * 600UL + 300)) > 240; }));
+    EXPECT_LT(glm::distance(viewer.saved_scene().camera.target, point), 2 / pixels_a_unit);
 }
 
 TEST_F(Viewer, EverythingWorksWithNothingLoaded) {
@@ -308,15 +333,37 @@ TEST_F(Viewer, SwitchesToEveryBackEndAndKeepsTheScene) {
     }
 }
 
-TEST_F(Viewer, AVolumePastTheTextureLimitMovesToAnotherBackEnd) {
-    if (!has_device("gl")) GTEST_SKIP() << "there is no gl device";
-    const std::int64_t limit = list_devices("gl").front().devices.front().largest_3d_texture;
-    folder.write("long.nrrd", nrrd(static_cast<int>(limit) + 1, 2, 2));
-    DrivenViewer viewer(folder.path(), {"long.nrrd", "--backend", "gl"});
-    EXPECT_THAT(viewer.await_log("Switched from gl to"), HasSubstr("long.nrrd"));
+TEST_F(Viewer, ADriverThatFailsToDrawHandsOverToAnotherBackEnd) {
+    if (!has_mesa()) GTEST_SKIP() << "only Mesa can be made to fail";
+    // The window's context is as ever, but refuses compute shaders.
+    DrivenViewer viewer(folder.path(), {"balls.json", "--backend", "gl"}, {}, {"force_glsl_version=330"});
+    viewer.await_log("Switched from gl to");
     viewer.click("OK");
     EXPECT_THAT(viewer.await_log("at rest"), Not(HasSubstr(", gl, ")));
-    viewer.await_title("long.nrrd - raylume");
+    viewer.await_picture(balls_scene);
+}
+
+TEST_F(Viewer, AnOldOpenGlDrawsWithAnotherBackEndAndAnOlderOneIsNamed) {
+    if (!has_mesa()) GTEST_SKIP() << "only Mesa can be made older";
+    DrivenViewer viewer(folder.path(), {"balls.json"}, {}, {"MESA_GL_VERSION_OVERRIDE=3.3", "CUDA_VISIBLE_DEVICES="});
+    EXPECT_THAT(viewer.await_log("at rest"), HasSubstr("host copy"));
+    viewer.await_picture(balls_scene);
+
+    Process older(
+        {"env", "DISPLAY=" + viewer.window().display, "MESA_GL_VERSION_OVERRIDE=3.1", program_path(), balls_file});
+    EXPECT_EQ(older.wait(), 1);
+    EXPECT_THAT(older.output(), testing::AllOf(HasSubstr("OpenGL 3.3"), HasSubstr("raylume render")));
+}
+
+TEST_F(Viewer, CudaBesideASoftwareWindowCopiesThroughTheHostAndSaysSoOnce) {
+    if (!has_device("cuda")) GTEST_SKIP() << "there is no CUDA device";
+    DrivenViewer viewer(folder.path(), {"block.json", "--backend", "cuda"}, {},
+                        {"__GLX_VENDOR_LIBRARY_NAME=mesa", "LIBGL_ALWAYS_SOFTWARE=1"});
+    EXPECT_THAT(viewer.await_log("at rest"), HasSubstr("cuda, host copy"));
+    viewer.resize(641, 479);
+    viewer.await_picture(load(block_file));
+    EXPECT_EQ(count_of(viewer.log(), "copied through the host"), 1);
+    EXPECT_THAT(viewer.log(), Not(HasSubstr("Switched from")));
 }
 
 TEST_F(Viewer, CudaFramesGoThroughTheSharedPixelBuffer) {

@@ -12,6 +12,7 @@
 // Last, for the sake of the headers above.
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
+#include <X11/keysym.h>
 
 namespace raylume::test {
 namespace {
@@ -36,6 +37,12 @@ std::string uri_of(const std::filesystem::path& file) {
 }
 
 }  // namespace
+
+Rectangle X11Window::area() const {
+    XWindowAttributes attributes{};
+    XGetWindowAttributes(connect(display).get(), id, &attributes);
+    return {0, 0, attributes.width, attributes.height};
+}
 
 Image X11Window::grab(const Rectangle& area) const {
     const auto connection = connect(display);
@@ -103,5 +110,67 @@ void X11Window::ask_to_close() const {
     event.xclient.data.l[0] = static_cast<long>(XInternAtom(connection.get(), "WM_DELETE_WINDOW", False));
     XSendEvent(connection.get(), id, False, NoEventMask, &event);
 }
+
+struct X11Input::State {
+    std::unique_ptr<Display, Close> display;
+    Window window = 0;
+    int x = 0;
+    int y = 0;
+    unsigned modifiers = 0;
+    Time time = 0;
+
+    /// Keys, buttons and motion share all these members. `detail` is the key or the button.
+    XEvent event(int type, unsigned detail) {
+        time += 100;  // A key that goes up and down again at once would count as held.
+        return {.xkey = {.type = type,
+                         .display = display.get(),
+                         .window = window,
+                         .time = time,
+                         .x = x,
+                         .y = y,
+                         .state = modifiers,
+                         .keycode = detail,
+                         .same_screen = True}};
+    }
+
+    void send(XEvent sent) const { XSendEvent(display.get(), window, False, NoEventMask, &sent); }
+};
+
+X11Input::X11Input(const X11Window& window) : state_(new State{connect(window.display), window.id}) {}
+
+X11Input::~X11Input() = default;
+
+void X11Input::move(int x, int y) {
+    state_->x = x;
+    state_->y = y;
+    state_->send(state_->event(MotionNotify, 0));
+}
+
+void X11Input::button(int number, bool down) {
+    state_->send(state_->event(down ? ButtonPress : ButtonRelease, number));
+}
+
+void X11Input::key(const std::string& name, bool down) {
+    const unsigned mask = name == "ctrl" ? ControlMask : name == "shift" ? ShiftMask : 0;
+    const KeySym symbol = name == "ctrl" ? XK_Control_L : name == "shift" ? XK_Shift_L : XStringToKeysym(name.c_str());
+    if (symbol == NoSymbol) throw std::runtime_error("there is no key " + name);
+    state_->send(state_->event(down ? KeyPress : KeyRelease, XKeysymToKeycode(state_->display.get(), symbol)));
+    state_->modifiers = down ? state_->modifiers | mask : state_->modifiers & ~mask;
+}
+
+void X11Input::type(std::string_view ascii) {
+    for (const char letter : ascii) {
+        const KeySym symbol = static_cast<unsigned char>(letter);
+        for (const int type : {KeyPress, KeyRelease}) {
+            XEvent event = state_->event(type, XKeysymToKeycode(state_->display.get(), symbol));
+            if (XLookupKeysym(&event.xkey, 0) != symbol) event.xkey.state |= ShiftMask;
+            state_->send(event);
+        }
+    }
+}
+
+void X11Input::resize(int width, int height) { XResizeWindow(state_->display.get(), state_->window, width, height); }
+
+void X11Input::flush() { XSync(state_->display.get(), False); }
 
 }  // namespace raylume::test
