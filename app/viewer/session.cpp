@@ -101,16 +101,15 @@ bool Session::log_once(const std::string& news) {
 }
 
 void Session::tell_of_damage() {
-    constexpr std::size_t most_named = 3;
     for (std::size_t view = 0; view < view_count; ++view) {
         const std::optional<Frame>& frame = views_.frame(view);
         if (!frame || frame->request->epoch != epoch_) continue;
         for (const Gap& gap : frame->report.bricks.gaps) {
             if (!log_once(gap.message)) continue;
-            if (++document.damaged_files <= most_named) {
+            if (++document.damaged_files == 1) {
                 document.notes.push_back(fmt::format("{}. Amber outlines mark what is missing.", gap.message));
-            } else if (document.damaged_files == most_named + 1) {
-                document.notes.emplace_back("More cannot be read. The Device panel lists it.");
+            } else if (document.damaged_files == 2) {
+                document.notes.emplace_back("More files are damaged. The Device panel lists them.");
             }
         }
     }

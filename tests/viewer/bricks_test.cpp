@@ -188,8 +188,8 @@ TEST_F(Bricks, ADamagedChunkIsNamedOnceAndOutlinedAndFailsAnExport) {
 }
 
 TEST_F(Bricks, ADamagedStoreOpensWithNoSceneToGiveItsLook) {
-    damage_a_chunk(as_zarr(folder.write("ball.nrrd", striped_ball(72)), "ball.ome.zarr"));
-    DrivenViewer& viewer = start({"ball.ome.zarr"});
+    damage_a_chunk(as_zarr(folder.write("ball.nrrd", striped_ball(136)), "ball.ome.zarr"));
+    DrivenViewer& viewer = start({"ball.ome.zarr", "--detail", "full"});
     EXPECT_THAT(viewer.await_log("damaged"), Not(HasSubstr("Cannot")));
     viewer.await_control("Gap");
 }

@@ -357,8 +357,8 @@ TEST_F(Viewer, AnOldOpenGlDrawsWithAnotherBackEndAndAnOlderOneIsNamed) {
 
 TEST_F(Viewer, CudaBesideASoftwareWindowCopiesThroughTheHostAndSaysSoOnce) {
     if (!has_device("cuda")) GTEST_SKIP() << "there is no CUDA device";
-    DrivenViewer viewer(folder.path(), {"block.json", "--backend", "cuda"}, {},
-                        {"__GLX_VENDOR_LIBRARY_NAME=mesa", "LIBGL_ALWAYS_SOFTWARE=1"});
+    if (!has_mesa()) GTEST_SKIP() << "the display may be on the GPU";
+    DrivenViewer viewer(folder.path(), {"block.json", "--backend", "cuda"});
     EXPECT_THAT(viewer.await_log("at rest"), HasSubstr("cuda, host copy"));
     viewer.resize(641, 479);
     viewer.await_picture(load(block_file));
