@@ -335,8 +335,9 @@ TEST_F(Viewer, SwitchesToEveryBackEndAndKeepsTheScene) {
 
 TEST_F(Viewer, ADriverThatFailsToDrawHandsOverToAnotherBackEnd) {
     if (!has_mesa()) GTEST_SKIP() << "only Mesa can be made to fail";
-    // The window's context is as ever, but refuses compute shaders.
-    DrivenViewer viewer(folder.path(), {"balls.json", "--backend", "gl"}, {}, {"force_glsl_version=330"});
+    // The context refuses compute shaders. OpenCL is hidden, since it takes long to start.
+    DrivenViewer viewer(folder.path(), {"balls.json", "--backend", "gl"}, {},
+                        {"force_glsl_version=330", "OCL_ICD_VENDORS=" + folder.path().string()});
     viewer.await_log("Switched from gl to");
     viewer.click("OK");
     EXPECT_THAT(viewer.await_log("at rest"), Not(HasSubstr(", gl, ")));
