@@ -32,7 +32,8 @@ def filling(text: bytes, mebibytes: int) -> Iterable[bytes]:
 
 
 def nrrd(sizes: str, more: str = "", encoding: str = "raw") -> bytes:
-    return f"NRRD0004\ntype: uint8\ndimension: {len(sizes.split())}\nsizes: {sizes}\nencoding: {encoding}\n{more}\n".encode()
+    axes = f"dimension: {len(sizes.split())}\nsizes: {sizes}"
+    return f"NRRD0004\ntype: uint8\n{axes}\nencoding: {encoding}\n{more}\n".encode()
 
 
 def scene(keys: str) -> str:
@@ -92,7 +93,8 @@ def main() -> int:
             seconds, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
             good = os.waitstatus_to_exitcode(status) in (1, 2) and seconds < 1 and megabytes < 200
             failed |= not good
-            print(f"{name:24}{seconds:6.2f} s{megabytes:6.0f} MB {'    ' if good else 'FAIL'} {message[:110]!r}", flush=True)
+            verdict = "    " if good else "FAIL"
+            print(f"{name:24}{seconds:6.2f} s{megabytes:6.0f} MB {verdict} {message[:110]!r}", flush=True)
     return int(failed)
 
 

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "io/bulk/placement.h"
+#include "scene/error.h"
 
 namespace raylume::dicom {
 namespace {
@@ -57,7 +58,17 @@ private:
                 const auto* b = reinterpret_cast<const Voxel*>(other.data());
                 for (std::size_t i = 0; i < into.size() / sizeof(Voxel); ++i) {
                     const double mixed = static_cast<double>(a[i]) * (1 - weight) + static_cast<double>(b[i]) * weight;
-                    a[i] = static_cast<Voxel>(std::is_integral_v<Voxel> ? mixed + std::copysign(0.5, mixed) : mixed);
+                    if constexpr (std::is_integral_v<Voxel>) {
+                        // As doubles, the largest 64-bit integers round up to what their type cannot hold.
+                        const Voxel greater = std::max(a[i], b[i]);
+                        const Voxel lesser = std::min(a[i], b[i]);
+                        a[i] = mixed >= static_cast<double>(greater) ? greater
+                               : mixed <= static_cast<double>(lesser)
+                                   ? lesser
+                                   : static_cast<Voxel>(mixed + std::copysign(0.5, mixed));
+                    } else {
+                        a[i] = static_cast<Voxel>(mixed);
+                    }
                 }
             }
         });
@@ -116,6 +127,9 @@ std::shared_ptr<const VoxelSource> with_even_slices(const Stack& stack, std::sha
         depths.push_back(index.z);
     }
     if (even) return slices;
+    if (!std::ranges::all_of(gaps, [](double gap) { return gap > 0; })) {
+        throw Error("the slices' positions are too far apart, or too far aside, to put them in order");
+    }
 
     constexpr double most_growth = 8;  // Two slices that nearly coincide must not make thousands.
     const auto old_gaps = static_cast<double>(gaps.size());

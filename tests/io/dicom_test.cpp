@@ -203,6 +203,20 @@ TEST(Dicom, ResamplesUnevenSlicesToTheirTruePlaces) {
     EXPECT_TRUE(has_note(got, "unevenly spaced"));
 }
 
+TEST(Dicom, ResamplesTheLargestValuesAndRefusesAbsurdPositions) {
+    const Volume volume = random_volume({.type = uint64, .size = {1, 1, 3}});
+    std::ranges::fill(volume->voxels<std::uint64_t>(), UINT64_MAX);
+    const auto at_depths = [](std::array<double, 3> depths) -> Edit {
+        return [depths](DataSet& data, std::int64_t z, auto) {
+            data[position] = decimals({0, 0, depths.at(static_cast<std::size_t>(z))});
+        };
+    };
+    EXPECT_EQ(value_at(open_series(volume, at_depths({0, 1, 3})), {0, 0, 2}), 0x1p64);
+    const ScratchFolder folder;
+    write_series(folder, volume, at_depths({-1e18, 0, 1}));
+    EXPECT_TRUE(refused(folder.path(), "too far apart"));
+}
+
 TEST(Dicom, NamesTheSliceBeforeAMissingOne) {
     const ScratchFolder folder;
     const Volume volume = random_volume(int16);
