@@ -56,7 +56,7 @@ def views(names: list[str], target: list[float], width: float) -> dict[str, list
         position = [at + distance * width * way for at, way in zip(target, (0.42, -0.88, 0.21))]
         return settings(f"camera.position={position}", f"camera.target={target}", f"camera.fov={fov}")
 
-    flags = {"whole": [], "zoomed": camera(1.2, 20), "inside": camera(0.15, 60)}
+    flags: dict[str, list[str]] = {"whole": [], "zoomed": camera(1.2, 20), "inside": camera(0.15, 60)}
     return {name: flags[name] for name in names}
 
 
