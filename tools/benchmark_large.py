@@ -85,7 +85,7 @@ class Benchmark:
 
     def bench(self, store: Path, picture: str, *flags: str) -> Any:
         output = str(self.pictures / f"{picture}.png")
-        return json.loads(run(self.options.program, "bench", str(store), "-o", output, *flags, *self.flags))
+        return json.loads(run(self.options.program, "bench", str(store), "-o", output, *self.flags, *flags))
 
     def store(self, name: str, channels: int, across: int, places: list[Place]) -> Path:
         return write_store(self.folder / f"{name}.ome.zarr", self.tiles[:channels], across, places, self.options.cold)
@@ -113,8 +113,9 @@ class Benchmark:
         for look, look_flags in looks(1).items():
             for view, view_flags in views(self.options.look_at, [edge / 2] * 3, edge).items():
                 names = {way: f"bricks-{way}-{look}-{view}" for way in ("auto", "always")}
+                # The two frames that warm up a turn of two have the same cameras, and so load all that it needs.
                 resident, bricked = (
-                    self.bench(store, name, "--bricks", way, *look_flags, *view_flags)["median_ms"]
+                    self.bench(store, name, "--bricks", way, "--frames", "2", *look_flags, *view_flags)["median_ms"]
                     for way, name in names.items()
                 )
                 likeness = decibels(*(self.pictures / f"{name}.png" for name in names.values()))
