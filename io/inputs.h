@@ -14,7 +14,6 @@ bool is_scene_input(const std::filesystem::path& input);
 
 /// True for a file of atoms or particles, unless a raw layout is given. Throws FileError if it cannot be looked at.
 bool is_atoms_input(const std::filesystem::path& input, const OpenOptions& options);
-std::vector<std::string> notes_on(const VoxelSource& voxels, const OpenOptions& options);
 
 /// Like open_volume(), and also opens built-in volumes.
 std::shared_ptr<const VoxelSource> open_volume_input(const std::filesystem::path& input, const OpenOptions& options,
@@ -22,6 +21,7 @@ std::shared_ptr<const VoxelSource> open_volume_input(const std::filesystem::path
 
 /// What the user should hear after opening a volume: the reader's notes, and choices that were made or passed over.
 std::vector<std::string> notes_on(const VolumeInfo& info, const OpenOptions& options);
+std::vector<std::string> notes_on(const VoxelSource& voxels, const OpenOptions& options);
 
 /// The absolute path, with the links among its folders followed so that ".." means the same to every reader.
 /// A built-in's name stays as it is.
