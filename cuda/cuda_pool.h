@@ -7,7 +7,9 @@ class CudaPool final : public DevicePool {
 public:
     /// Works on `stream` and writes through `staging`, which must both outlive it.
     CudaPool(TexelFormat format, const Extent& size, cudaStream_t stream, Staging& staging)
-        : stream_(stream), staging_(staging), texture_(format, size, "allocating the pool of bricks") {}
+        : stream_(stream),
+          staging_(staging),
+          texture_(format, size, "allocating the pool of bricks", cudaArraySurfaceLoadStore) {}
 
     void write(std::span<const PoolWrite> boxes) override;
     void classify(const rays::Frame& /*frame*/, const TransferTables& tables) override {
@@ -25,8 +27,8 @@ private:
     cudaStream_t stream_;
     Staging& staging_;
     LayerTexture texture_;
+    Surface surface_{texture_.voxels()};
     Buffer<PoolSlot> slots_;
-    std::array<Event, 2> sent_{make_event(), make_event()};
 };
 
 }  // namespace raylume::cuda

@@ -15,8 +15,8 @@ cudaTextureObject_t sampler_of(const std::optional<Texture>& texture) { return t
 
 }  // namespace
 
-LayerTexture::LayerTexture(TexelFormat format, const Extent& size, const char* action)
-    : size_(size), voxels_(channel_format(format), size, cudaFilterModeLinear, action) {}
+LayerTexture::LayerTexture(TexelFormat format, const Extent& size, const char* action, unsigned flags)
+    : size_(size), voxels_(channel_format(format), size, cudaFilterModeLinear, action, flags) {}
 
 void LayerTexture::upload_tables(const TransferTables& tables, cudaStream_t stream) {
     transfer_entries_ = tables.texture.size();

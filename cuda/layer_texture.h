@@ -10,7 +10,8 @@ namespace raylume::cuda {
 /// What a volume and a pool have alike: texels, their gradients, and the transfer tables that they are seen through.
 class LayerTexture {
 public:
-    LayerTexture(TexelFormat format, const Extent& size, const char* action);
+    /// `flags` are those of cudaMalloc3DArray.
+    LayerTexture(TexelFormat format, const Extent& size, const char* action, unsigned flags = cudaArrayDefault);
 
     void upload_tables(const TransferTables& tables, cudaStream_t stream);
 

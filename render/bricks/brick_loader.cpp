@@ -3,6 +3,7 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "scene/host_budget.h"
 #include "scene/host_limits.h"
@@ -39,6 +40,12 @@ std::vector<Arrival> BrickLoader::take(std::size_t most, std::chrono::duration<d
     return taken;
 }
 
+void BrickLoader::discard(std::vector<Arrival> arrivals) {
+    const std::scoped_lock lock(mutex_);
+    if (waiting_.empty()) return;
+    for (Arrival& arrival : arrivals) discarded_.push_back(std::move(arrival.brick));
+}
+
 bool BrickLoader::idle() const {
     const std::scoped_lock lock(mutex_);
     return started_.empty() && waiting_.empty();
@@ -53,7 +60,9 @@ void BrickLoader::work(const std::stop_token& stop) {
         Arrival arrival{std::move(waiting_.front())};
         waiting_.pop_front();
         started_.insert(arrival.job);
+        std::vector<Brick> discarded = std::exchange(discarded_, {});
         lock.unlock();
+        discarded.clear();
         try {
             alone.execute([&] { arrival.brick = arrival.job.reader->read(arrival.job.key); });
         } catch (...) {

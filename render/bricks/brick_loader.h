@@ -35,6 +35,9 @@ public:
     /// Up to `most`, waiting that long for the first.
     std::vector<Arrival> take(std::size_t most, std::chrono::duration<double, std::milli> patience);
 
+    /// Leaves it to a worker to free them, since the caller has the frame to draw.
+    void discard(std::vector<Arrival> arrivals);
+
     /// Whether all that was requested has been taken.
     [[nodiscard]] bool idle() const;
 
@@ -48,6 +51,7 @@ private:
     std::deque<BrickJob> waiting_;
     std::set<BrickJob> started_;  ///< And not yet taken.
     std::deque<Arrival> arrivals_;
+    std::vector<Brick> discarded_;
     std::vector<std::jthread> workers_;  ///< Last, so that they end first.
 };
 

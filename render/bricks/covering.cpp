@@ -111,10 +111,11 @@ void Covering::receive(double for_ms, bool waiting, Stamp since) {
     for (double spent = 0; !state_.loader->idle() && (waiting || spent < for_ms);) {
         progress_.throw_if_cancelled();
         const double patience = waiting ? cancel_check_ms : std::min(waits_until - spent, cancel_check_ms);
-        const std::vector<Arrival> arrivals = state_.loader->take(bricks_in_a_write, Milliseconds(patience));
+        std::vector<Arrival> arrivals = state_.loader->take(bricks_in_a_write, Milliseconds(patience));
         if (arrivals.empty() && patience <= 0) return;
         for (KeptLayer& kept : state_.kept) report_.loaded += kept.layer.accept(arrivals, since);
         waiting &= arrivals.empty();
+        state_.loader->discard(std::move(arrivals));
         spent = Milliseconds(std::chrono::steady_clock::now() - start).count();
     }
 }
