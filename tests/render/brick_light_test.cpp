@@ -46,7 +46,7 @@ TEST_P(EveryBackend, PathsInBricksAreThoseOfTheWholeVolume) {
     Scene scene = lit_hills();
     scene.path.surfaces = false;
     const LinearImage whole = traced(renderer(), scene, 2, side, in_step());
-    ASSERT_GT(mean_of(whole).a, 0.1);
+    ASSERT_GT(glm::distance(pixel_of(whole, side / 2, side / 2), pixel_of(whole, 0, 0)), 0.05);
     EXPECT_LT(share_unlike(traced(renderer(), scene, 2, side, in_step(all_bricks_fit)), whole), 0.05);
 
     scene.path.surfaces = true;
@@ -164,7 +164,7 @@ TEST_F(LightInBricks, SamplesAreAddedToAFilmThatWasWritten) {
         renderer.draw(scene, options, *canvas, progress);
         pictures.push_back(renderer.linear_picture());
     }
-    EXPECT_LT(mean_of(pictures[1]).a, 0.26);
+    EXPECT_NEAR(pixel_of(pictures[1], 0, 0).r, 0.25, 0.01);  // The sky, in one sample of four.
     EXPECT_LT(share_unlike(pictures[1], pictures[0]), 0.05);
 }
 
