@@ -33,7 +33,8 @@ void watch_loops() {
 
 void main() {
     ivec2 pixel = ivec2(gl_WorkGroupID.xy) * ivec2(CAST_GROUP_WIDTH, CAST_GROUP_HEIGHT) +
-                  pixel_in_group(int(gl_LocalInvocationID.x)) + ivec2(BRICKED ? frame.first_column : 0, frame.first_row);
+                  pixel_in_group(int(gl_LocalInvocationID.x)) +
+                  ivec2(BRICKED ? frame.first_column : 0, frame.first_row);
     vec4 colour = vec4(0.0);
     bool staged = false;
 #if STAGING

@@ -18,7 +18,7 @@ struct Node {
     std::optional<conversion::Range> own;     ///< Of this level's, once it has been read.
 
     int slot = -1;
-    int swatch = -1;  ///< In place of a slot, if all its texels are the same.
+    int swatch = -1;                ///< In place of a slot, if all its texels are the same.
     std::uint32_t rough_round = 0;  ///< In which a stand-in was last read.
     bool rough = false;
     bool lost = false;
