@@ -103,7 +103,7 @@ void BrickedLayer::refresh(rays::LayerFrame& settings) {
     int level = tree_->top_level();
     for (const Node& top : tree_->tops()) level = std::min(level, sight_->level_for(top));
     // Steps and gradients of a much finer level would make coarse bricks slow and faceted.
-    if (viewing_.options.patience_ms) level = std::max(level, finest_read_ - 1);
+    if (viewing_.options.patience_ms) level = std::max({level, finest_read_ - 1, finest_that_fits_});
     if (std::exchange(level_, level) == level && !tables_stale_ && !settings_stale_) return;
 
     TexelMeaning meaning = meaning_;

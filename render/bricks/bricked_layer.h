@@ -45,6 +45,10 @@ public:
     /// The level whose voxel space the rays are in. No finer brick is drawn.
     [[nodiscard]] int level() const { return level_; }
 
+    /// The level at which the pool was full in the last frame that did not wait. The next goes no finer.
+    [[nodiscard]] int finest_that_fits() const { return finest_that_fits_; }
+    void set_finest_that_fits(int level) { finest_that_fits_ = level; }
+
     /// Bricks of this level and the coarser ones take little room, and give way last.
     [[nodiscard]] int lasting_level() const { return lasting_level_; }
     [[nodiscard]] LastingBricks lasting_bricks() const;
@@ -118,6 +122,7 @@ private:
     int guided_level_ = 0;
     int lasting_level_ = 0;
     int finest_read_ = 0;
+    int finest_that_fits_ = 0;
     std::set<int> rough_levels_;
     std::uint32_t rough_round_ = 0;
     std::chrono::steady_clock::time_point next_rough_round_;

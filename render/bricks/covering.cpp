@@ -154,7 +154,7 @@ void Covering::draw_with_what_is_there(const Part& whole) {
         // Rays ask for finer bricks only once this one has shown them what it hides.
         if (layer.is_final(*leaf, enough) || !(leaf->has_texels() || leaf->lost)) continue;
         const bool had_children = !leaf->children.empty();
-        if (had_children && layer.was_cramped(state_.now - 1)) {
+        if (leaf->key.level <= layer.finest_that_fits() || (had_children && layer.was_cramped(state_.now - 1))) {
             report_.overflows = true;
         } else if (layer.tree().open(*leaf)) {
             ++report_.coming;
@@ -170,6 +170,7 @@ void Covering::draw_with_what_is_there(const Part& whole) {
     std::vector<std::int64_t> room;
     for (const KeptLayer& kept : state_.kept)
         room.push_back(kept.layer.pool().capacity() - kept.layer.pool().capacity() / 16);
+    std::vector<int> last_levels(room.size());
     std::erase_if(wishes, [&](const Wish& wish) {
         const bool served = state_.kept[wish.layer].layer.is_served(*wish.node);
         if (room[wish.layer]-- > 0) {
@@ -177,8 +178,14 @@ void Covering::draw_with_what_is_there(const Part& whole) {
             return served;
         }
         report_.overflows |= !served;
+        last_levels[wish.layer] = std::max(last_levels[wish.layer], wish.node->key.level);
         return true;
     });
+    for (std::size_t i = 0; i < last_levels.size(); ++i) {
+        BrickedLayer& layer = state_.kept[i].layer;
+        if (last_levels[i] < layer.finest_that_fits()) ++report_.coming;
+        layer.set_finest_that_fits(last_levels[i]);
+    }
     send_for(wishes);
     report_.coming += std::ssize(wishes);
     for (KeptLayer& kept : state_.kept) kept.layer.attend_to(state_.now - std::min(state_.now, recent_passes));

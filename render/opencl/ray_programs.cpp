@@ -60,7 +60,7 @@ cl::Program build(const Context& context, const Variant& variant, std::string_vi
         with_vector_literals(std::string(ray_source()) + path_source(variant.program)), source_of(variant.kernels));
     const std::string options = fmt::format(
         "{} -DPROGRAM={} -DCOUNTING={:d} -DMOST_LAYERS={} -DIMAGES={:d} -DFRAME_BY_VALUE={:d} -DFOR_GPU={:d} "
-        "-DHAS_VOLUMES={:d} -DBRICKED={:d} {}",
+        "-DHAS_VOLUMES={:d} -DBRICKED={:d} -DPAGES=BRICKED {}",
         compiler_options, variant.program, variant.counting, variant.layer_slots, context.uses_images(),
         variant.frame_by_value, context.as_gpu(), variant.has_volumes, variant.bricked, more_options);
     return context.build(source, options);

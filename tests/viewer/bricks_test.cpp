@@ -43,7 +43,7 @@ TEST(BrickPasses, RaysAreAddedOnlyOnceAllDetailIsThere) {
     EXPECT_EQ(pass.patience_ms, 0);
     for (const BrickReport& report :
          {BrickReport{.layers = 1, .coming = 9}, BrickReport{.layers = 1, .overflows = true, .pyramid_share = 0.5},
-          BrickReport{.layers = 1, .coming = 1, .overflows = true}, BrickReport{.layers = 1}}) {
+          BrickReport{.layers = 1, .coming = 1}, BrickReport{.layers = 1}}) {
         pass = after(pass, report);
         EXPECT_EQ(pass.rays(), 1);
         EXPECT_EQ(pass.patience_ms, 50);
@@ -59,7 +59,7 @@ TEST(BrickPasses, RaysAreAddedOnlyOnceAllDetailIsThere) {
 
 TEST(BrickPasses, AViewThatOverflowsWaitsForOneRayAndThenOnceForAll) {
     const BrickReport in_parts{.layers = 1, .overflows = true, .parts = 4};
-    const Pass sharp = after(first_pass({.layers = 1, .overflows = true}), in_parts);
+    const Pass sharp = after(first_pass({.layers = 1, .coming = 5, .overflows = true}), in_parts);
     EXPECT_FALSE(sharp.patience_ms);
     EXPECT_EQ(sharp.rays(), 1);
     const Pass smooth = after(sharp, in_parts);

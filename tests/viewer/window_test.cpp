@@ -335,9 +335,10 @@ TEST_F(Viewer, SwitchesToEveryBackEndAndKeepsTheScene) {
 
 TEST_F(Viewer, ADriverThatFailsToDrawHandsOverToAnotherBackEnd) {
     if (!has_mesa()) GTEST_SKIP() << "only Mesa can be made to fail";
-    // The context refuses compute shaders. OpenCL is hidden, since it takes long to start.
+    // The context refuses compute shaders, and none is cached. OpenCL is hidden, since it takes long to start.
     DrivenViewer viewer(folder.path(), {"balls.json", "--backend", "gl"}, {},
-                        {"force_glsl_version=330", "OCL_ICD_VENDORS=" + folder.path().string()});
+                        {"force_glsl_version=330", "XDG_CACHE_HOME=" + folder.path().string(),
+                         "OCL_ICD_VENDORS=" + folder.path().string()});
     viewer.await_log("Switched from gl to");
     viewer.click("OK");
     EXPECT_THAT(viewer.await_log("at rest"), Not(HasSubstr(", gl, ")));

@@ -33,10 +33,12 @@ void Pass::note(const BrickReport& report) {
     } else if (!patience_ms) {
         bricks = report.parts > 1 ? BrickState::in_parts : BrickState::whole;
     } else if (bricks != BrickState::capped) {
-        bricks = report.coming > 0          ? BrickState::coming
-                 : report.pyramid_share < 1 ? BrickState::building
-                 : report.overflows         ? BrickState::overflowing
-                                            : BrickState::whole;
+        // A frame in parts loads everything anew, so it need not wait for what is coming.
+        const bool built = report.pyramid_share >= 1;
+        bricks = built && report.overflows ? BrickState::overflowing
+                 : report.coming > 0       ? BrickState::coming
+                 : built                   ? BrickState::whole
+                                           : BrickState::building;
     }
 }
 
