@@ -63,6 +63,7 @@ inline testing::AssertionResult same_in_any_box(const Source& got, const Source&
     }
     std::atomic<int> wrong = 0;
     std::vector<std::jthread> threads;
+    threads.reserve(3);
     for (unsigned seed = 0; seed < 3; ++seed) {
         threads.emplace_back([&, seed] {
             std::mt19937 random(seed);

@@ -92,10 +92,8 @@ TEST_F(Streaming, AViewThatDoesNotFitSettlesAndSaysSo) {
     const Scene scene = rippled_scene(Mode::average);
     const Drawn settled = draw_until_settled(renderer, scene, few_bricks_fit);
     EXPECT_TRUE(settled.bricks.overflows);
-    EXPECT_EQ(settled.bricks.level, 0);
-    // Where not even the level above fits, rays do not step as if there were finer bricks.
-    EXPECT_EQ(draw_until_settled(renderer, scene, {.budget_bytes = mebibyte / 2, .always_bricks = true}).bricks.level,
-              1);
+    // Level 1 has 6 x 5 x 7 bricks, which is too many already. Rays do not step as if there were finer ones.
+    EXPECT_EQ(settled.bricks.level, 1);
     EXPECT_GT(settled.bricks.held, settled.bricks.slots * 3 / 4);
     EXPECT_GT(psnr(settled.image, renderer.render(scene, 45, 35)), 35);
 }
