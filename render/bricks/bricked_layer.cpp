@@ -102,6 +102,7 @@ void BrickedLayer::look(const Layer& layer, const Viewing& viewing, const rays::
 void BrickedLayer::refresh(rays::LayerFrame& settings) {
     int level = tree_->top_level();
     for (const Node& top : tree_->tops()) level = std::min(level, sight_->level_for(top));
+    const bool overfull = viewing_.options.patience_ms && finest_that_fits_ > level;
     // Steps and gradients of a much finer level would make coarse bricks slow and faceted.
     if (viewing_.options.patience_ms) level = std::max({level, finest_read_ - 1, finest_that_fits_});
     if (std::exchange(level_, level) == level && !tables_stale_ && !settings_stale_) return;
@@ -114,6 +115,7 @@ void BrickedLayer::refresh(rays::LayerFrame& settings) {
         glm::scale(glm::translate(glm::dmat4(1), grid.shift + (grid.scale - 1.0) / 2.0), grid.scale);
     settings = layer_settings(layer_, {.size = grid.size, .index_to_world = index_to_world(layer_) * to_own}, mode_,
                               viewing_.space, plan_.format, meaning, tables_);
+    if (overfull) settings.asked_step *= 2;  // Such a frame is blurred anyway, and only stands in for one in parts.
     settings.shell = layer_.shell && mode_ == Mode::iso && viewing_.mode != Mode::iso ? 1 : 0;
     settings.cells_x = static_cast<int>(plan_.shape.cells[0]);
     settings.cells_y = static_cast<int>(plan_.shape.cells[1]);

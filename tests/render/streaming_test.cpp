@@ -44,8 +44,8 @@ TEST_F(Streaming, OnlyTheBricksWithSomethingInThemAreReadOfASparseVolume) {
 }
 
 TEST_F(Streaming, BricksBehindOpaqueOnesAreNotRead) {
-    std::vector<dvec3> row;
-    for (int i = 0; i < 30; ++i) row.emplace_back(32, 32 + 64 * i, 32);
+    std::vector<dvec3> row(30);
+    for (std::size_t i = 0; i < row.size(); ++i) row[i] = {32, 32 + 64 * i, 32};
     const auto balls = std::make_shared<Balls>(Extent{64, 2048, 64}, row, 25);
     const Drawn drawn = draw_until_settled(renderer, scene_of(balls, along_y(row[0], 10)), {.always_bricks = true});
     EXPECT_TRUE(all_of_colour(drawn.image, white, 3));
@@ -101,6 +101,7 @@ TEST_F(Streaming, AViewThatDoesNotFitSettlesAndSaysSo) {
 TEST_F(Streaming, APictureInPartsLoadsItsBricksOnceForAllSamples) {
     const auto reads_for = [&](int samples) {
         std::vector<dvec3> centres;
+        centres.reserve(27);
         for (int i = 0; i < 27; ++i) centres.emplace_back(20 + 40 * (i % 3), 20 + 40 * (i / 3 % 3), 20 + 40 * (i / 9));
         const auto balls = std::make_shared<Balls>(Extent{120, 120, 120}, centres, 15);
         Scene scene = scene_of(balls, along_y(dvec3(60), 120));
