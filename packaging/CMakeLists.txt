@@ -28,7 +28,8 @@ install(TARGETS raylume_imaging DESTINATION ${private_libdir})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/assets/scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/raylume)
 if(TARGET raylume_example_kernels)
     install(DIRECTORY ${PROJECT_BINARY_DIR}/kernels/ ${PROJECT_SOURCE_DIR}/cuda/examples/
-            DESTINATION ${CMAKE_INSTALL_DATADIR}/raylume/kernels PATTERN *.cmake EXCLUDE)
+            DESTINATION ${CMAKE_INSTALL_DATADIR}/raylume/kernels PATTERN *.cmake EXCLUDE
+            PATTERN *.cubin EXCLUDE)  # Each suits one GPU only, and the fatbins suit all.
 endif()
 
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/raylume)
