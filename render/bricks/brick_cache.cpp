@@ -45,21 +45,16 @@ std::vector<PoolPlan> share_out(std::span<const Layer* const> layers, std::uint6
     return all;
 }
 
-}  // namespace
-
-void BrickCache::keep(std::span<const Layer* const> layers, std::uint64_t bytes) {
-    const auto same = [](const Layer* layer, const KeptLayer& kept) { return same_series(*layer, kept.layer.layer()); };
-    if (bytes == allowed_bytes_ && std::ranges::equal(layers, state_.kept, same)) return;
-    state_.loader.reset();
-    state_.kept.clear();
-    state_.pages.reset();
-    state_.tables = {};
-    state_.settled = false;
-    state_.last.reset();
-    allowed_bytes_ = bytes;
+void make_pools(Device& device, std::span<const Layer* const> layers, std::uint64_t bytes, Streaming& state) {
+    state.loader.reset();
+    state.kept.clear();
+    state.pages.reset();
+    state.tables = {};
+    state.settled = false;
+    state.last.reset();
     if (layers.empty()) return;
 
-    const std::vector<PoolPlan> plans = share_out(layers, bytes, device_.info());
+    const std::vector<PoolPlan> plans = share_out(layers, bytes, device.info());
     std::int64_t head_words = 0;
     std::int64_t block_words = 0;
     std::size_t brick_bytes = 0;
@@ -70,11 +65,25 @@ void BrickCache::keep(std::span<const Layer* const> layers, std::uint64_t bytes)
             std::max(brick_bytes, static_cast<std::size_t>(voxel_count(plan.shape.slot)) * size_of(plan.format));
     }
     std::int64_t first_word = head_words / 4 * 4;
-    state_.pages = device_.make_store(static_cast<std::size_t>(first_word + block_words + 3) / 4 * sizeof(glm::vec4));
-    state_.loader.emplace(brick_bytes);
+    state.pages = device.make_store(static_cast<std::size_t>(first_word + block_words + 3) / 4 * sizeof(glm::vec4));
+    state.loader.emplace(brick_bytes);
     for (std::size_t i = 0; i < layers.size(); ++i) {
-        state_.kept.emplace_back(device_, *layers[i], plans[i], *state_.pages, first_word);
+        state.kept.emplace_back(device, *layers[i], plans[i], *state.pages, first_word);
         first_word += plans[i].block_words();
+    }
+}
+
+}  // namespace
+
+void BrickCache::keep(std::span<const Layer* const> layers, std::uint64_t bytes) {
+    const auto same = [](const Layer* layer, const KeptLayer& kept) { return same_series(*layer, kept.layer.layer()); };
+    if (bytes == allowed_bytes_ && std::ranges::equal(layers, state_.kept, same)) return;
+    allowed_bytes_ = bytes;
+    make_pools(device_, layers, bytes, state_);
+    // Some drivers keep texels in a wider format.
+    if (const std::uint64_t taken = this->bytes(); taken > bytes + bytes / 8) {
+        const double share = static_cast<double>(bytes) / static_cast<double>(taken);
+        make_pools(device_, layers, static_cast<std::uint64_t>(share * static_cast<double>(bytes)), state_);
     }
 }
 
