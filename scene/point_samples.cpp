@@ -17,6 +17,7 @@ bool take_points(const VoxelSource& source, const Extent& size, const VoxelRegio
         return (2 * (part.first[axis] + index) + 1) * source_size[axis] / (2 * size[axis]);
     };
     std::vector<std::int64_t> columns;
+    columns.reserve(static_cast<std::size_t>(part.size[0]));
     for (std::int64_t x = 0; x < part.size[0]; ++x) columns.push_back(centre(0, x));
     const std::size_t together = source_size[0] / size[0] > longest_stride_in_a_row ? 1 : columns.size();
     std::vector<std::byte> run(static_cast<std::size_t>(columns[together - 1] - columns[0] + 1) * out.voxel_bytes);

@@ -98,6 +98,7 @@ ValueSample gather_all(const VoxelRegion& whole, const EntriesOf& entries_of, Pr
         }
     }
     std::vector<VoxelRegion> pieces;
+    pieces.reserve(parts.size());
     for (const VoxelRegion& part : parts) pieces.push_back(split_into_slabs(part, slab_voxels).front());
     return pieces.empty() ? std::move(slabs).or_throw() : gather(pieces, entries_of, progress).or_throw();
 }

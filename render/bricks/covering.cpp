@@ -168,6 +168,7 @@ void Covering::draw_with_what_is_there(const Part& whole) {
         return std::tuple(has_stand_in, -wish.node->key.level, wish.depth);
     });
     std::vector<std::int64_t> room;
+    room.reserve(state_.kept.size());
     for (const KeptLayer& kept : state_.kept)
         room.push_back(kept.layer.pool().capacity() - kept.layer.pool().capacity() / 16);
     std::vector<int> last_levels(room.size());
