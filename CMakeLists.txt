@@ -3,6 +3,7 @@ project(raylume VERSION 0.1.0 DESCRIPTION "GPU volume renderer and sphere ray tr
 
 option(RAYLUME_CUDA "Build the CUDA back end when nvcc is found" ON)
 option(RAYLUME_TESTS "Build the tests" OFF)
+option(RAYLUME_UNITY "Compile the C++ files of each folder as one, which reads their headers once" ON)
 option(RAYLUME_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

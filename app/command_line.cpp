@@ -19,6 +19,7 @@
 #include "io/raw_layout.h"
 #include "io/write_volume.h"
 #include "scene/animation.h"
+#include "scene/byte_units.h"
 #include "scene/host_budget.h"
 
 namespace raylume {
@@ -29,7 +30,6 @@ using Text = const std::string&;
 constexpr int most_samples = 1 << 16;
 constexpr int most_frames = 1'000'000;
 constexpr int most_devices = 1 << 16;
-constexpr double bytes_per_mib = 1 << 20;
 
 /// Adds a flag that takes one value. `take` throws Error if the value is wrong.
 CLI::Option* add_value(CLI::App& app, Text names, Text value, Text help, const std::function<void(Text)>& take) {
@@ -68,9 +68,7 @@ std::vector<std::string> words_of(int argc, const char* const* argv) {
 
 void add_json_flag(CLI::App& app, bool& json) { app.add_flag("--json", json, "Print one JSON value"); }
 
-std::uint64_t parse_mib(Text text) {
-    return static_cast<std::uint64_t>(parse_number(text, 0.001, 1e9) * bytes_per_mib);
-}
+std::uint64_t parse_mib(Text text) { return static_cast<std::uint64_t>(parse_number(text, 0.001, 1e9) * mebibyte); }
 
 void add_open_flags(CLI::App& app, OpenOptions& open) {
     add_value(app, "--raw", "WxHxD:TYPE[:le|be]", "The layout of a file that has no header",

@@ -26,9 +26,9 @@ void for_each_file(nlohmann::json& value, const fs::path& folder, const Visit& v
 }
 
 nlohmann::json visited(const fs::path& scene_file, std::vector<std::string>& warnings, const Visit& visit) {
-    nlohmann::json json = JsonFile(scene_file, warnings).root().value();
-    if (json.is_object()) for_each_file(json, resolved(scene_file).parent_path(), visit);
-    return json;
+    nlohmann::json document = JsonFile(scene_file, warnings).root().value();
+    if (document.is_object()) for_each_file(document, resolved(scene_file).parent_path(), visit);
+    return document;
 }
 
 bool is_there(const fs::path& path) {
@@ -68,11 +68,11 @@ Moves follow_move(std::span<const fs::path> missing, const fs::path& found) {
 }
 
 ScenePart read_moved_scene(const fs::path& scene_file, const Moves& moves, const SceneLoading& loading) {
-    auto json = std::make_unique<nlohmann::json>(
+    auto document = std::make_unique<nlohmann::json>(
         visited(scene_file, loading.warnings, [&](nlohmann::json& name, const fs::path& file) {
             if (const auto move = moves.find(file); move != moves.end()) name = move->second.string();
         }));
-    return read_scene(JsonFile(scene_file, std::move(json), loading.warnings), loading);
+    return read_scene(JsonFile(scene_file, std::move(document), loading.warnings), loading);
 }
 
 }  // namespace raylume

@@ -20,33 +20,33 @@ namespace {
 Json path_json(const std::filesystem::path& data, const std::filesystem::path& scene_file) {
     if (is_builtin(data)) return data.string();
     const std::filesystem::path relative = resolved(data).lexically_relative(resolved(scene_file).parent_path());
-    Json json = (is_builtin(relative) ? "." / relative : relative).generic_string();
-    if (Json::parse(json_text(json)) != json) {
+    Json document = (is_builtin(relative) ? "." / relative : relative).generic_string();
+    if (Json::parse(json_text(document)) != document) {
         throw FileError(scene_file, "cannot refer to " + data.string() + ", because that name is not UTF-8");
     }
-    return json;
+    return document;
 }
 
 Json layer_json(const Layer& layer, const std::optional<std::filesystem::path>& scene_file) {
-    Json json{{"path", scene_file ? path_json(layer.path, *scene_file) : Json(layer.path.string())}};
-    if (layer.options.raw) json["raw"] = format_raw_layout(*layer.options.raw);
-    if (layer.options.spacing) json["spacing"] = json_of(*layer.options.spacing);
-    if (layer.options.cover) json["cover"] = cover_json(*layer.options.cover);
-    if (layer.options.series) json["series"] = *layer.options.series;
-    json.update({{"channel", layer.channel},
-                 {"frame", layer.frame},
-                 {"kind", volume_kind_names.at(static_cast<std::size_t>(layer.kind))},
-                 {"visible", layer.visible},
-                 {"step", layer.step},
-                 {"shading", layer.shading},
-                 {"density", layer.density},
-                 {"brightness", layer.brightness},
-                 {"iso", layer.iso},
-                 {"material", material_json(layer.material)},
-                 {"transfer", transfer_json(layer.transfer)}});
-    write_filtering(layer, json);
-    json["medium"] = medium_json(layer.medium);
-    return json;
+    Json document{{"path", scene_file ? path_json(layer.path, *scene_file) : Json(layer.path.string())}};
+    if (layer.options.raw) document["raw"] = format_raw_layout(*layer.options.raw);
+    if (layer.options.spacing) document["spacing"] = json_of(*layer.options.spacing);
+    if (layer.options.cover) document["cover"] = cover_json(*layer.options.cover);
+    if (layer.options.series) document["series"] = *layer.options.series;
+    document.update({{"channel", layer.channel},
+                     {"frame", layer.frame},
+                     {"kind", volume_kind_names.at(static_cast<std::size_t>(layer.kind))},
+                     {"visible", layer.visible},
+                     {"step", layer.step},
+                     {"shading", layer.shading},
+                     {"density", layer.density},
+                     {"brightness", layer.brightness},
+                     {"iso", layer.iso},
+                     {"material", material_json(layer.material)},
+                     {"transfer", transfer_json(layer.transfer)}});
+    write_filtering(layer, document);
+    document["medium"] = medium_json(layer.medium);
+    return document;
 }
 
 Json spheres_json(const SphereGroup& group, const std::optional<std::filesystem::path>& scene_file) {
@@ -71,25 +71,25 @@ Json camera_json(const Camera& camera) {
     // An `up` along the line of sight would be refused when read; the one that is drawn with stands in for it.
     const glm::dmat3 axes(camera.inverse_view());
     const bool usable = glm::length(glm::cross(glm::normalize(camera.up), axes[2])) > 1e-11;
-    Json json{{"position", json_of(camera.position)},
-              {"target", json_of(camera.target)},
-              {"up", json_of(usable ? camera.up : axes[1])}};
-    if (camera.height) json["height"] = *camera.height;
-    if (!camera.height || camera.fov != Camera().fov) json["fov"] = camera.fov;
-    return json;
+    Json document{{"position", json_of(camera.position)},
+                  {"target", json_of(camera.target)},
+                  {"up", json_of(usable ? camera.up : axes[1])}};
+    if (camera.height) document["height"] = *camera.height;
+    if (!camera.height || camera.fov != Camera().fov) document["fov"] = camera.fov;
+    return document;
 }
 
 Json transfer_json(const TransferFunction& transfer) {
-    Json json{{"unit", transfer.unit},
-              {"offset", transfer.offset},
-              {"scale", transfer.scale},
-              {"points", Json::array()},
-              {"gradient", Json::array()}};
+    Json document{{"unit", transfer.unit},
+                  {"offset", transfer.offset},
+                  {"scale", transfer.scale},
+                  {"points", Json::array()},
+                  {"gradient", Json::array()}};
     for (const auto& [value, colour, opacity] : transfer.points) {
-        json["points"].push_back({value, colour.r, colour.g, colour.b, opacity});
+        document["points"].push_back({value, colour.r, colour.g, colour.b, opacity});
     }
-    for (const auto& [magnitude, factor] : transfer.gradient) json["gradient"].push_back({magnitude, factor});
-    return json;
+    for (const auto& [magnitude, factor] : transfer.gradient) document["gradient"].push_back({magnitude, factor});
+    return document;
 }
 
 Json material_json(const Material& material) {
@@ -100,30 +100,30 @@ Json material_json(const Material& material) {
 }
 
 Json scene_json(const Scene& scene, const std::optional<std::filesystem::path>& scene_file) {
-    Json json{{"version", scene_version},
-              {"mode", mode_names.at(static_cast<std::size_t>(scene.mode))},
-              {"background", scene.background ? json_of(*scene.background) : Json()},
-              {"camera", camera_json(scene.camera)},
-              {"volumes", Json::array()},
-              {"spheres", Json::array()},
-              {"clip", Json::array()}};
-    for (const Layer& layer : scene.volumes) json["volumes"].push_back(layer_json(layer, scene_file));
-    write_cuts(scene, json);
-    write_slices(scene, json);
-    json["shadows"] = shadows_json(scene.shadows);
+    Json document{{"version", scene_version},
+                  {"mode", mode_names.at(static_cast<std::size_t>(scene.mode))},
+                  {"background", scene.background ? json_of(*scene.background) : Json()},
+                  {"camera", camera_json(scene.camera)},
+                  {"volumes", Json::array()},
+                  {"spheres", Json::array()},
+                  {"clip", Json::array()}};
+    for (const Layer& layer : scene.volumes) document["volumes"].push_back(layer_json(layer, scene_file));
+    write_cuts(scene, document);
+    write_slices(scene, document);
+    document["shadows"] = shadows_json(scene.shadows);
     for (const SphereGroup& group : scene.spheres) {
-        json["spheres"].push_back(spheres_json(group, scene_file));
-        json["spheres"].back()["material"] = sphere_material_json(group.material);
+        document["spheres"].push_back(spheres_json(group, scene_file));
+        document["spheres"].back()["material"] = sphere_material_json(group.material);
     }
-    json["path"] = path_settings_json(scene.path, [&](const std::filesystem::path& file) {
+    document["path"] = path_settings_json(scene.path, [&](const std::filesystem::path& file) {
         return scene_file ? path_json(file, *scene_file) : Json(file.string());
     });
     for (const ClipPlane& plane : scene.clip) {
-        json["clip"].push_back({{"point", json_of(plane.point)}, {"normal", json_of(plane.normal)}});
+        document["clip"].push_back({{"point", json_of(plane.point)}, {"normal", json_of(plane.normal)}});
     }
-    json["annotations"] = annotations_json(scene.annotations);
-    json["animation"] = animation_json(scene, scene_file);
-    return json;
+    document["annotations"] = annotations_json(scene.annotations);
+    document["animation"] = animation_json(scene, scene_file);
+    return document;
 }
 
 void write_scene(const Scene& scene, OutputFile& file) { file.write(json_text(scene_json(scene, file.path()))); }

@@ -11,23 +11,21 @@ void cast_samples(Device& device, BrickCache& bricks, const DrawOptions& options
     const int keep_samples = frame.keep_samples;
     const bool repeatable = options.first_sample == 0;
     std::uint64_t fetches = 0;
-    Part counted;
-    const auto run = [&](const Part& part, bool rehearsing) {
+    PixelRect counted;
+    const auto run = [&](const PixelRect& part, bool rehearsing) {
         // Only a part's last run counts, and a part that is divided does not.
-        if (part.left >= counted.right || part.top >= counted.bottom || part.right <= counted.left ||
-            part.bottom <= counted.top)
-            report.fetches += fetches;
+        if (!part.overlaps(counted)) report.fetches += fetches;
         counted = part;
         fetches = 0;
         frame.first_column = part.left;
-        frame.end_column = part.right;
+        frame.end_column = part.right();
         frame.keep_samples = rehearsing ? 0 : keep_samples;
         const int samples = rehearsing && repeatable ? 1 : options.samples;
         for (int sample = options.first_sample; sample < options.first_sample + samples; ++sample) {
             choose_sample(frame, sample);
-            for (frame.first_row = part.top; frame.first_row < part.bottom; frame.first_row += band) {
+            for (frame.first_row = part.top; frame.first_row < part.bottom(); frame.first_row += band) {
                 progress.throw_if_cancelled();
-                frame.end_row = std::min(frame.first_row + band, part.bottom);
+                frame.end_row = std::min(frame.first_row + band, part.bottom());
                 if (before_band) report.kernel_ms += before_band(sample);
                 const LaunchReport launched = device.cast(launch, canvas);
                 report.kernel_ms += launched.kernel_ms;

@@ -20,7 +20,7 @@ constexpr std::uint64_t gradient_bytes_per_voxel = 4;
 constexpr std::size_t most_spares = 2048;
 
 /// Past this, a float no longer tells places within a voxel apart.
-constexpr std::int64_t longest_side = 1 << 21;
+constexpr std::int64_t most_voxels_along = 1 << 21;
 
 void check_drawable(const Layer& layer) {
     const VolumeInfo& info = layer.voxels->info();
@@ -32,9 +32,9 @@ void check_drawable(const Layer& layer) {
                                     layer.channel, layer.frame));
     }
     const auto [x, y, z] = info.size;
-    if (std::max({x, y, z}) > longest_side) {
+    if (std::max({x, y, z}) > most_voxels_along) {
         throw FileError(layer.path, fmt::format("{}x{}x{} voxels are too many to draw: the most along an axis is {}", x,
-                                                y, z, longest_side));
+                                                y, z, most_voxels_along));
     }
 }
 

@@ -195,13 +195,13 @@ void LightVolume::follow(rays::Frame& frame) const {
 
 void LightVolume::measure(bool coarse_bricks, Launch& launch, Canvas& canvas, Progress& progress, BrickReport& report) {
     const glm::ivec2 size = rows_of(light_, 0);
-    const auto run = [&](const Part& part, bool /*rehearsing*/) {
+    const auto run = [&](const PixelRect& part, bool /*rehearsing*/) {
         if (launch.bricked) follow(launch.frame);
         PassRunner passes(device_, launch, canvas, progress);
         set_pass_settings(passes.frame());
         const double fetches = 200.0 * launch.frame.layer_count;
         if (launch.bricked) {
-            passes.run_in_bricks(PROGRAM_LIGHT_MEASURE, size, {part.left, part.top}, {part.right, part.bottom},
+            passes.run_in_bricks(PROGRAM_LIGHT_MEASURE, size, {part.left, part.top}, {part.right(), part.bottom()},
                                  fetches);
         } else {
             passes.run(PROGRAM_LIGHT_MEASURE, size, fetches);

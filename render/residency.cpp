@@ -8,12 +8,12 @@
 #include <utility>
 
 #include "render/frame_settings.h"
+#include "scene/byte_units.h"
 #include "scene/host_budget.h"
 
 namespace raylume {
 namespace {
 
-constexpr std::uint64_t mebibyte = 1 << 20;
 constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max() / 4;
 
 std::uint64_t bytes_of(const Layer& layer) {

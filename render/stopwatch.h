@@ -3,11 +3,16 @@
 
 namespace raylume {
 
+using Clock = std::chrono::steady_clock;
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+inline double milliseconds_since(Clock::time_point start) { return Milliseconds(Clock::now() - start).count(); }
+
 /// Calls `work` and returns the wall time that it took.
 double milliseconds_of(const auto& work) {
-    const auto start = std::chrono::steady_clock::now();
+    const Clock::time_point start = Clock::now();
     work();
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    return milliseconds_since(start);
 }
 
 }  // namespace raylume

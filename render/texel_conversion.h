@@ -109,10 +109,15 @@ void rank_labels(std::span<const Stored> stored, const std::vector<long double>&
 }
 
 template <typename Stored>
+std::uint8_t colour_level(Stored value, double gain) {
+    const double level = static_cast<double>(value) * gain;
+    return std::isfinite(level) ? static_cast<std::uint8_t>(std::lround(std::clamp(level, 0.0, 255.0))) : 0;
+}
+
+template <typename Stored>
 void fill_colour_channel(std::span<const Stored> stored, double gain, std::uint8_t* out) {
     for (const Stored value : stored) {
-        const double level = static_cast<double>(value) * gain;
-        *out = std::isfinite(level) ? static_cast<std::uint8_t>(std::lround(std::clamp(level, 0.0, 255.0))) : 0;
+        *out = colour_level(value, gain);
         out += 4;
     }
 }

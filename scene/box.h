@@ -6,6 +6,9 @@
 
 namespace raylume {
 
+/// No place or length is larger, which leaves room to multiply and add them.
+inline constexpr double farthest_coordinate = 1e100;
+
 /// An axis-aligned box in the world, empty until it includes something.
 struct Box {
     glm::dvec3 low{std::numeric_limits<double>::infinity()};

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::int64_t most_samples_along_an_axis = 128;
 constexpr std::int64_t most_sphere_boxes = 1024;
-constexpr std::int64_t slab_voxels = 1 << 20;
+constexpr std::int64_t framed_slab_voxels = 1 << 20;
 
 using Outline = tbb::concurrent_vector<glm::dvec3>;
 
@@ -43,7 +43,8 @@ void outline_layer(const Scene& scene, const Layer& layer, Outline& outline, Pro
                            [](std::int64_t n) { return (n - 1) / most_samples_along_an_axis + 1; });
     std::vector<VoxelRegion> slabs;
     for (std::int64_t z = 0; z < size[2]; z += stride[2]) {
-        std::ranges::copy(split_into_slabs({{0, 0, z}, {size[0], size[1], 1}}, slab_voxels), std::back_inserter(slabs));
+        std::ranges::copy(split_into_slabs({{0, 0, z}, {size[0], size[1], 1}}, framed_slab_voxels),
+                          std::back_inserter(slabs));
     }
     std::optional<Stencil> stencil;
     if (std::optional<Erasure> erasure = erasure_of(scene, layer)) stencil.emplace(std::move(*erasure));

@@ -12,7 +12,7 @@ namespace raylume {
 namespace {
 
 constexpr std::int64_t most_probes = 2048;
-constexpr std::int64_t probe_length = 64;
+constexpr std::int64_t gradient_probe_length = 64;
 
 /// Of a piece of a row at `first` and one voxel more at each end. Past the volume's faces the values are held.
 std::vector<double> padded_row(const Layer& layer, Extent first, std::int64_t length) {
@@ -34,7 +34,7 @@ struct Probe {
 };
 
 std::vector<Probe> scattered_probes(const Extent& size) {
-    const std::int64_t per_row = (size[0] + probe_length - 1) / probe_length;
+    const std::int64_t per_row = (size[0] + gradient_probe_length - 1) / gradient_probe_length;
     const std::int64_t places = per_row * size[1] * size[2];
     const std::int64_t stride = (places + most_probes - 1) / most_probes;
     std::mt19937_64 random;
@@ -42,8 +42,9 @@ std::vector<Probe> scattered_probes(const Extent& size) {
     for (std::int64_t part = 0; part < places; part += stride) {
         const auto choices = static_cast<std::uint64_t>(std::min(stride, places - part));
         const std::int64_t place = part + static_cast<std::int64_t>(random() % choices);
-        const Extent first{place % per_row * probe_length, place / per_row % size[1], place / per_row / size[1]};
-        probes.push_back({first, std::min(probe_length, size[0] - first[0])});
+        const Extent first{place % per_row * gradient_probe_length, place / per_row % size[1],
+                           place / per_row / size[1]};
+        probes.push_back({first, std::min(gradient_probe_length, size[0] - first[0])});
     }
     return probes;
 }

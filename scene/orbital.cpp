@@ -9,7 +9,7 @@
 namespace raylume {
 namespace {
 
-constexpr std::int64_t edge = 160;
+constexpr std::int64_t orbital_edge = 160;
 constexpr float stored_one = 30000;
 
 /// The icosahedral harmonic of degree 6: 1 towards the twelve vertices, and -5/9 towards the twenty faces.
@@ -35,7 +35,7 @@ float radial_wave(float radius) {
 
 class Orbital final : public ComputedVolume {
 public:
-    explicit Orbital(const glm::dvec3& spacing) : ComputedVolume({.slope = 1.0 / stored_one}, edge, spacing) {
+    explicit Orbital(const glm::dvec3& spacing) : ComputedVolume({.slope = 1.0 / stored_one}, orbital_edge, spacing) {
         for (std::size_t i = 0; i < radial_.size(); ++i) {
             radial_.at(i) = radial_wave(std::sqrt(static_cast<float>(i)) * step() / 2);
         }
@@ -44,7 +44,7 @@ public:
 private:
     void compute_slice(const VoxelRegion& region, std::span<std::int16_t> out) const override {
         // In half voxels from the centre every coordinate is whole, so the squared radius can index a table.
-        const auto from_centre = [](std::int64_t index) { return static_cast<int>(2 * index + 1 - edge); };
+        const auto from_centre = [](std::int64_t index) { return static_cast<int>(2 * index + 1 - orbital_edge); };
         const int z = from_centre(region.first[2]);
         const auto width = static_cast<int>(region.size[0]);
         for (std::int64_t row = 0; row < region.size[1]; ++row) {
@@ -59,7 +59,7 @@ private:
         }
     }
 
-    std::array<float, 3 * edge * edge> radial_{};
+    std::array<float, 3 * orbital_edge * orbital_edge> radial_{};
 };
 
 }  // namespace

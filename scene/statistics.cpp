@@ -17,7 +17,7 @@ namespace {
 /// Holds every 64-bit integer, and the difference of any two doubles.
 using Wide = long double;
 
-constexpr std::int64_t slab_voxels = 1 << 18;
+constexpr std::int64_t summed_slab_voxels = 1 << 18;
 constexpr Extent tile_size{256, 64, 64};
 constexpr std::int64_t most_voxels_in_any_order = 1 << 26;
 constexpr std::int64_t longest_run = 1 << 12;  // Keeps a run's integer sums from overflowing.
@@ -129,7 +129,7 @@ bool goes_in_tiles(const VolumeInfo& info) {
 /// Nothing for a region that is to be read at once.
 std::optional<std::size_t> axis_to_halve(const Extent& size, bool in_tiles) {
     if (!in_tiles) {
-        if (voxel_count(size) <= slab_voxels) return std::nullopt;
+        if (voxel_count(size) <= summed_slab_voxels) return std::nullopt;
         return size[2] > 1 ? 2 : size[1] > 1 ? 1 : 0;
     }
     if (size[2] > tile_size[2]) return 2;

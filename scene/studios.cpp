@@ -13,7 +13,7 @@ namespace {
 
 constexpr glm::dvec3 warm(1, 0.94, 0.86);
 constexpr glm::dvec3 cool(0.78, 0.87, 1);
-constexpr glm::dvec3 white(1);
+constexpr glm::dvec3 white_light(1);
 
 /// It follows the camera: `direction` is rightwards, upwards and towards it.
 Light softbox(const glm::dvec3& direction, double size, const glm::dvec3& colour, double strength) {
@@ -58,7 +58,7 @@ PathSettings with_studio(PathSettings settings, std::string_view name) {
                             .strength = 1.9}};
     } else if (name == "lightbox") {
         settings.environment = {.colour = glm::dvec3(0.7)};
-        settings.lights = {softbox({-0.5, 0.8, 0.4}, 40, white, 1.3)};
+        settings.lights = {softbox({-0.5, 0.8, 0.4}, 40, white_light, 1.3)};
     } else {
         throw Error(fmt::format("there is no studio '{}', only {}", name, fmt::join(studio_names, ", ")));
     }

@@ -13,7 +13,7 @@ namespace {
 
 using Entry = ValueSample::Entry;
 
-constexpr double most_voxels_read_whole = 1 << 28;
+constexpr double most_occupied_voxels_read = 1 << 28;
 constexpr std::size_t most_shown_cells = 4096;
 
 /// What the counts of an estimate add up to.
@@ -80,7 +80,7 @@ ValueSample sample_survey(const Layer& layer, const Survey& survey, Progress& pr
 
     double occupied = 0;
     for (const VoxelBlock& block : survey.occupied) occupied += static_cast<double>(voxel_count(block.size));
-    if (occupied > most_voxels_read_whole) {
+    if (occupied > most_occupied_voxels_read) {
         return estimate(layer, survey.constants, survey.patches, &Survey::Patch::block, progress).sample;
     }
     return estimate(layer, survey.unoccupied, patches_covering(survey.occupied), &Survey::Patch::block, progress)

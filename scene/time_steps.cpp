@@ -15,13 +15,13 @@ void for_each_series(auto& scene, const auto& visit) {
     }
 }
 
-struct Moment {
+struct LayerTime {
     std::int64_t frame = 0;
     std::int64_t frames = 1;
 };
 
-Moment of_the_longest(const Scene& scene) {
-    Moment longest;
+LayerTime of_the_longest(const Scene& scene) {
+    LayerTime longest;
     for_each_series(scene, [&](std::int64_t frame, std::int64_t frames) {
         if (frames > longest.frames) longest = {frame, frames};
     });

@@ -9,7 +9,7 @@ namespace {
 
 using Entry = ValueSample::Entry;
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr double beyond_all = std::numeric_limits<double>::infinity();
 
 /// The share of the variance that the best split explains is 0.64 in normal noise, 0.75 where all values are equally
 /// common, and more where objects stand clear of a background.
@@ -73,8 +73,8 @@ ValueLevels levels_of_bright_objects(const ValueSample& sample, const Shape& sha
         edge = std::clamp(shape.mean + contour_deviations * shape.deviation, edge, (1 + edge) / 2);
     }
     const double threshold = std::lerp(sample.min(), sample.max(), edge);
-    const ValueSample objects = sample.within(threshold, infinity);
-    return {sample.within(-infinity, threshold).quantile(0.5), threshold, objects.quantile(0.5),
+    const ValueSample objects = sample.within(threshold, beyond_all);
+    return {sample.within(-beyond_all, threshold).quantile(0.5), threshold, objects.quantile(0.5),
             objects.quantile(0.99)};
 }
 

@@ -22,7 +22,7 @@ using Entry = ValueSample::Entry;
 
 constexpr std::int64_t sample_voxels = 1 << 19;
 constexpr std::int64_t probe_length = 128;
-constexpr std::int64_t slab_voxels = 1 << 16;
+constexpr std::int64_t sampled_slab_voxels = 1 << 16;
 constexpr std::int64_t closer_look = 16;
 
 /// Where rows are cheap to read, a volume of up to so many voxels is read whole if probes find nothing.
@@ -84,7 +84,7 @@ Gathered gather(std::span<const VoxelRegion> regions, const EntriesOf& entries_o
 }
 
 ValueSample gather_all(const VoxelRegion& whole, const EntriesOf& entries_of, Progress& progress) {
-    Gathered slabs = gather(split_into_slabs(whole, slab_voxels), entries_of, progress);
+    Gathered slabs = gather(split_into_slabs(whole, sampled_slab_voxels), entries_of, progress);
     if (!slabs.failure) return std::move(slabs.sample);
     // One damaged chunk may reach into every slab. A little of each of many parts must then do.
     constexpr int halvings = 6;
@@ -99,7 +99,7 @@ ValueSample gather_all(const VoxelRegion& whole, const EntriesOf& entries_of, Pr
     }
     std::vector<VoxelRegion> pieces;
     pieces.reserve(parts.size());
-    for (const VoxelRegion& part : parts) pieces.push_back(split_into_slabs(part, slab_voxels).front());
+    for (const VoxelRegion& part : parts) pieces.push_back(split_into_slabs(part, sampled_slab_voxels).front());
     return pieces.empty() ? std::move(slabs).or_throw() : gather(pieces, entries_of, progress).or_throw();
 }
 
@@ -237,7 +237,7 @@ ValueSample sample_values(const Layer& layer, Progress& progress) {
 ValueSample sample_edges(const Layer& layer, Progress& progress) {
     const auto [width, height, depth] = layer.voxels->info().size;
     std::vector<VoxelRegion> edges;
-    const std::int64_t length = std::min(width, needs_a_survey(layer) ? probe_length : slab_voxels);
+    const std::int64_t length = std::min(width, needs_a_survey(layer) ? probe_length : sampled_slab_voxels);
     for (const std::int64_t corner : {0, 1, 2, 3}) {
         Extent first{0, corner % 2 * (height - 1), corner / 2 * (depth - 1)};
         edges.push_back({first, {length, 1, 1}, layer.channel, layer.frame});

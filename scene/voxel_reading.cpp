@@ -10,8 +10,8 @@ long double value_of(const VoxelSource& voxels, const VoxelRegion& voxel) {
     const VolumeInfo& info = voxels.info();
     return visit_type(info.type, [&]<typename Stored>(Stored stored) {
         voxels.read(voxel, std::as_writable_bytes(std::span(&stored, 1)));
-        using Wide = std::conditional_t<std::is_integral_v<Stored>, long double, double>;
-        return static_cast<long double>(static_cast<Wide>(stored)) * info.slope + info.intercept;
+        using Exact = std::conditional_t<std::is_integral_v<Stored>, long double, double>;
+        return static_cast<long double>(static_cast<Exact>(stored)) * info.slope + info.intercept;
     });
 }
 

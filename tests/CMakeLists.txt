@@ -20,8 +20,8 @@ function(raylume_tests folder)
     endif()
     add_executable(${folder}_tests ${sources})
     raylume_configure(${folder}_tests)
-    # The time goes into the code under test, and this halves the time to compile.
-    target_compile_options(${folder}_tests PRIVATE -O1)
+    # The time goes into the code under test, so optimising these would only slow the build.
+    target_compile_options(${folder}_tests PRIVATE -O0)
     target_link_libraries(${folder}_tests PRIVATE raylume_test_support GTest::gtest_main ${arg_UNPARSED_ARGUMENTS})
     gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                          TEST_FILTER "${arg_TEST_FILTER}" PROPERTIES TIMEOUT 300)
@@ -69,6 +69,8 @@ target_sources(ranks_tests PRIVATE render/scenes.cpp)
 pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11)
 raylume_tests(viewer raylume_viewer PkgConfig::x11)
 add_dependencies(viewer_tests raylume)
+# Xlib makes macros of common words.
+set_source_files_properties(viewer/x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 raylume_tests(library raylume::raylume)
 raylume_tests(compatibility raylume_viewer nlohmann_json::nlohmann_json)

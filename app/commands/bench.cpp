@@ -13,6 +13,8 @@
 #include "io/json_text.h"
 #include "io/png_writer.h"
 #include "render/memory_modes.h"
+#include "render/stopwatch.h"
+#include "scene/byte_units.h"
 #include "scene/error.h"
 
 namespace raylume {
@@ -20,16 +22,6 @@ namespace {
 
 constexpr int warm_up_frames = 2;
 constexpr int transfer_edits = 5;
-constexpr double bytes_per_mib = 1 << 20;
-
-class Stopwatch {
-public:
-    [[nodiscard]] double ms() const { return std::chrono::duration<double, std::milli>(Clock::now() - start_).count(); }
-
-private:
-    using Clock = std::chrono::steady_clock;
-    Clock::time_point start_ = Clock::now();
-};
 
 /// Moves the points a little and thins them, as a drag in the editor does, so that what is empty changes too.
 Scene with_edited_transfer(Scene scene, int edit) {
@@ -70,9 +62,9 @@ public:
         Turn times;
         for (int frame = -warm_up_frames; frame < frames; ++frame) {
             scene.camera = frame == 0 ? start : orbited(start, {0, 0, 1}, 2 * std::numbers::pi * frame / frames);
-            const Stopwatch watch;
+            const Clock::time_point began = Clock::now();
             const FrameReport report = draw(scene);
-            const double wall_ms = watch.ms();
+            const double wall_ms = milliseconds_since(began);
             if (frame < 0) continue;
             times.wall_ms.push_back(wall_ms);
             times.kernel_ms.push_back(report.kernel_ms);
@@ -85,9 +77,9 @@ public:
         std::vector<double> times;
         for (int edit = 1; edit <= transfer_edits; ++edit) {
             const Scene edited = with_edited_transfer(scene, edit);
-            const Stopwatch watch;
+            const Clock::time_point start = Clock::now();
             draw(edited);
-            times.push_back(watch.ms());
+            times.push_back(milliseconds_since(start));
         }
         return median(times);
     }
@@ -135,12 +127,12 @@ int run_bench(const BenchOptions& options) {
     const PictureOptions& picture = options.picture;
 
     // The device opens before the load starts, so that neither time hides in the other.
-    const Stopwatch opening;
+    const Clock::time_point opening = Clock::now();
     const OpenedRenderer opened = open_picture_renderer(picture);
-    const double device_start_ms = opening.ms();
+    const double device_start_ms = milliseconds_since(opening);
     Renderer& renderer = *opened.renderer;
 
-    const Stopwatch loading;
+    const Clock::time_point loading = Clock::now();
     const LoadedScene loaded = load_picture_scene(picture, progress);
     const Scene& scene = loaded.scene;
     if (options.compare_memories && scene.spheres.empty()) {
@@ -148,7 +140,7 @@ int run_bench(const BenchOptions& options) {
     }
     Bench bench(renderer, picture, progress);
     const FrameReport first = bench.draw(scene);
-    const double load_ms = loading.ms();
+    const double load_ms = milliseconds_since(loading);
     progress.finish();
 
     const Bench::Turn turn = bench.turn(scene, options.frames);
@@ -166,7 +158,7 @@ int run_bench(const BenchOptions& options) {
                  {"device_start_ms", device_start_ms},
                  {"transfer_edit_ms", edit_ms},
                  {"fetches", bench.fetches(scene)},
-                 {"device_memory_mib", device_bytes / bytes_per_mib},
+                 {"device_memory_mib", device_bytes / mebibyte},
                  {"peak_host_mib", host_mib}};
     if (first.bricks.layers > 0) {
         figures["bricked_layers"] = first.bricks.layers;

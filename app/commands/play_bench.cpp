@@ -8,13 +8,12 @@
 #include "app/terminal.h"
 #include "io/json_text.h"
 #include "render/stopwatch.h"
+#include "scene/byte_units.h"
 #include "scene/error.h"
 #include "scene/time_steps.h"
 
 namespace raylume {
 namespace {
-
-constexpr double bytes_per_mib = 1 << 20;
 
 struct Pace {
     double frames_per_second = 0;
@@ -67,7 +66,7 @@ int run_play_bench(const BenchOptions& options) {
                        {"first_pass_max_ms", first.slowest_ms},
                        {"second_pass_fps", second.frames_per_second},
                        {"second_pass_max_ms", second.slowest_ms},
-                       {"device_memory_mib", static_cast<double>(renderer.memory_use().ours) / bytes_per_mib}};
+                       {"device_memory_mib", in_mebibytes(renderer.memory_use().ours)}};
     print_result(options.json ? json_text(figures) : figures_table(figures));
     tell_warnings(loaded.warnings);
     tell_warnings(renderer.take_notes());

@@ -9,25 +9,18 @@
 
 #include "app/terminal.h"
 #include "io/png_writer.h"
+#include "render/stopwatch.h"
+#include "scene/byte_units.h"
 
 namespace raylume {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-constexpr double bytes_per_mib = 1 << 20;
 constexpr std::chrono::microseconds screen_period(16'667);
 constexpr double resting_patience_ms = 50;
 
 /// Until now the process has only loaded its libraries, on one core.
 const Clock::time_point process_start =
     Clock::now() - std::chrono::microseconds(std::clock() * 1'000'000 / CLOCKS_PER_SEC);
-
-double ms_between(Clock::time_point start, Clock::time_point end) {
-    return std::chrono::duration<double, std::milli>(end - start).count();
-}
-
-double ms_since(Clock::time_point start) { return ms_between(start, Clock::now()); }
 
 /// Draws frames on one canvas, and keeps count of the bricks and the memory that they take.
 class Stream {
@@ -48,7 +41,7 @@ public:
         progress_.throw_if_cancelled();
         options_.draw.patience_ms = patience_ms;
         const Clock::time_point start = Clock::now();
-        Frame frame{draw_inputs(renderer_, scene, options_, *canvas_, progress_), ms_since(start)};
+        Frame frame{draw_inputs(renderer_, scene, options_, *canvas_, progress_), milliseconds_since(start)};
         loaded_ += frame.report.bricks.loaded;
         const MemoryUse use = renderer_.memory_use();
         most_.ours = std::max(most_.ours, use.ours);
@@ -73,12 +66,12 @@ public:
 
     [[nodiscard]] Image picture() const { return canvas_->read(); }
     [[nodiscard]] std::int64_t bricks_loaded() const { return loaded_; }
-    [[nodiscard]] double most_mib() const { return static_cast<double>(most_.ours) / bytes_per_mib; }
+    [[nodiscard]] double most_mib() const { return in_mebibytes(most_.ours); }
 
     /// Null where the driver does not say.
     [[nodiscard]] Json driver_growth_mib() const {
         if (used_before_ == 0) return {};
-        return (static_cast<double>(most_.used) - static_cast<double>(used_before_)) / bytes_per_mib;
+        return in_mebibytes(most_.used) - in_mebibytes(used_before_);
     }
 
 private:
@@ -126,20 +119,20 @@ int run_stream_bench(const BenchOptions& options) {
     const Scene& scene = started.loaded.scene;
     Stream stream(renderer, picture, progress);
     stream.draw_first(scene);
-    const double first_picture_ms = ms_since(process_start);
-    const double from_device_ms = ms_since(started.device_open);
+    const double first_picture_ms = milliseconds_since(process_start);
+    const double from_device_ms = milliseconds_since(started.device_open);
     progress.finish();
 
     const Turn times = turn(stream, scene, options.frames);
     const Clock::time_point stop = Clock::now();
     const BrickReport rest = stream.draw_at_rest(scene);
-    const double full_detail_ms = ms_since(stop);
+    const double full_detail_ms = milliseconds_since(stop);
 
     const Json figures{{"backend", renderer.device_info().backend},
                        {"device", renderer.device_info().name},
                        {"size", {picture.width, picture.height}},
                        {"frames", options.frames},
-                       {"scene_ms", ms_between(process_start, started.scene_loaded)},
+                       {"scene_ms", Milliseconds(started.scene_loaded - process_start).count()},
                        {"first_picture_ms", first_picture_ms},
                        {"first_picture_from_device_ms", from_device_ms},
                        {"median_ms", median(times.wall_ms)},

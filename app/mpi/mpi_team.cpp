@@ -10,6 +10,7 @@
 #include <functional>
 #include <limits>
 
+#include "render/stopwatch.h"
 #include "scene/error.h"
 #include "scene/host_limits.h"
 
@@ -83,7 +84,6 @@ public:
 
 private:
     void await_resting(std::chrono::microseconds longest_rest) {
-        using Clock = std::chrono::steady_clock;
         const Clock::time_point start = Clock::now();
         while (!done()) {
             const auto rest = std::min<Clock::duration>((Clock::now() - start) / 64, longest_rest);

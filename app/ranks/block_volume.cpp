@@ -1,8 +1,9 @@
 #include "app/ranks/block_volume.h"
 
 #include <algorithm>
-#include <cmath>
 #include <glm/gtc/matrix_transform.hpp>
+
+#include "render/texel_conversion.h"
 
 namespace raylume::ranks {
 
@@ -27,8 +28,7 @@ void BlockVolume::read(const VoxelRegion& region, std::span<std::byte> out) cons
         std::vector<Stored> stored(static_cast<std::size_t>(voxel_count(region.size)));
         whole_->read(in_whole(region), std::as_writable_bytes(std::span(stored)));
         std::ranges::transform(stored, out.begin(), [gain = 255 / *white_](Stored value) {
-            const double level = static_cast<double>(value) * gain;
-            return static_cast<std::byte>(std::isfinite(level) ? std::lround(std::clamp(level, 0.0, 255.0)) : 0);
+            return std::byte{conversion::colour_level(value, gain)};
         });
     });
 }

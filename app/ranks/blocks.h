@@ -4,6 +4,7 @@
 
 #include "render/draw_options.h"
 #include "render/part.h"
+#include "render/pixel_rect.h"
 
 namespace raylume::ranks {
 
@@ -13,15 +14,6 @@ std::vector<Block> split_into_blocks(const Scene& scene, int count);
 
 /// The layer's voxels that rays through the block may read. At least one.
 VoxelRegion region_around(const Block& block, const Layer& layer);
-
-struct PixelRect {
-    int left = 0;
-    int top = 0;
-    int width = 0;
-    int height = 0;
-
-    [[nodiscard]] bool empty() const { return width <= 0 || height <= 0; }
-};
 
 /// The pixels of `within` whose rays may meet something in the block. Both lie in a picture of that size.
 PixelRect covered_by(const Block& block, const Scene& scene, const PixelRect& within, const glm::ivec2& picture);

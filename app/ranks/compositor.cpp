@@ -139,7 +139,7 @@ void pack_part(std::span<const Fragment> fragments, const PixelRect& covered, in
     const int planes = covered.empty() ? 0 : static_cast<int>(fragments.size() / width) / covered.height;
     for (int rank = 0; rank < ranks; ++rank) {
         for (int plane = 0; plane < planes; ++plane) {
-            for (int y = first_row_of(rank, ranks, covered.top); y < covered.top + covered.height; y += ranks) {
+            for (int y = first_row_of(rank, ranks, covered.top); y < covered.bottom(); y += ranks) {
                 const auto row = fragments.subspan(width * (plane * covered.height + y - covered.top), width);
                 const auto first = std::ranges::find_if_not(row, &Fragment::empty);
                 if (first == row.end()) continue;
@@ -161,7 +161,7 @@ Compositor::Compositor(const Scene& scene, const DrawOptions& options, const Pix
       band_(band),
       ranks_(ranks),
       first_row_(first_row_of(rank, ranks, band.top)),
-      rows_((band.top + band.height - first_row_ + ranks - 1) / ranks),
+      rows_((band.bottom() - first_row_ + ranks - 1) / ranks),
       means_(options.samples > 1 ? level_bytes() / 4 : 0) {}
 
 std::size_t Compositor::level_bytes() const { return std::size_t{4} * band_.width * rows_; }
@@ -197,7 +197,7 @@ void Compositor::add_sample(const Parcels& parcels, std::span<std::byte> levels)
 
 void unpack_levels(const Parcels& parcels, int ranks, const PixelRect& band, int top, Image& image) {
     const std::size_t row_bytes = std::size_t{4} * image.width;
-    for (int y = band.top; y < band.top + band.height; ++y) {
+    for (int y = band.top; y < band.bottom(); ++y) {
         const std::span<const std::byte> rows = parcels[y % ranks];
         std::memcpy(&image.rgba[row_bytes * (y - top)], &rows[row_bytes * ((y - band.top) / ranks)], row_bytes);
     }

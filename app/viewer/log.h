@@ -1,14 +1,9 @@
 #pragma once
-#include <chrono>
 #include <string_view>
 
+#include "render/stopwatch.h"
+
 namespace raylume::viewer {
-
-using Clock = std::chrono::steady_clock;
-
-inline double milliseconds_since(Clock::time_point start) {
-    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
 
 /// Writes lines to stderr, from any thread.
 class Log {

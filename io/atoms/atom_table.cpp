@@ -15,12 +15,12 @@
 #include "io/bulk/checks.h"
 #include "io/bulk/header_text.h"
 #include "scene/atom_look.h"
+#include "scene/box.h"
 
 namespace raylume {
 namespace {
 
 constexpr std::size_t run_bytes = 1U << 18U;
-constexpr double farthest = 1e100;  // As in scene files.
 
 bool holds_words(Role role) { return role >= Role::element; }
 
@@ -143,7 +143,8 @@ void AtomTable::set_number(std::size_t column, std::size_t row, std::string_view
         numbers_[column][row] = number.value_or(std::nan(""));
         return;
     }
-    if (!(std::abs(*number) <= farthest)) fail(std::isfinite(*number) ? "is past the limit of 1e100" : "is not finite");
+    if (!(std::abs(*number) <= farthest_coordinate))
+        fail(std::isfinite(*number) ? "is past the limit of 1e100" : "is not finite");
     if (role <= Role::z) {
         frame_.positions[row][static_cast<int>(role) - static_cast<int>(Role::x)] = *number;
     } else if (role <= Role::diameter) {
@@ -298,7 +299,7 @@ std::optional<Cell> crystal_cell(const glm::dvec3& lengths, const glm::dvec3& de
     const double sine_gamma = std::sqrt(1 - cosine.z * cosine.z);
     const double c_y = (cosine.x - cosine.y * cosine.z) / sine_gamma;
     const double c_z = std::sqrt(1 - cosine.y * cosine.y - c_y * c_y);
-    if (!(c_z > 0 && std::min({lengths.x, lengths.y, lengths.z}) > 1 && glm::length(lengths) < farthest)) {
+    if (!(c_z > 0 && std::min({lengths.x, lengths.y, lengths.z}) > 1 && glm::length(lengths) < farthest_coordinate)) {
         return std::nullopt;
     }
     return Cell{.edges = {glm::dvec3(lengths.x, 0, 0), glm::dvec3(cosine.z, sine_gamma, 0) * lengths.y,

@@ -11,7 +11,7 @@ namespace raylume {
 namespace {
 
 /// As in CSS.
-constexpr std::pair<std::string_view, std::string_view> named[] = {
+constexpr std::pair<std::string_view, std::string_view> colour_names[] = {
     {"aqua", "00ffff"},      {"beige", "f5f5dc"},      {"black", "000000"},     {"blue", "0000ff"},
     {"brown", "a52a2a"},     {"coral", "ff7f50"},      {"crimson", "dc143c"},   {"cyan", "00ffff"},
     {"darkblue", "00008b"},  {"darkgray", "a9a9a9"},   {"darkgreen", "006400"}, {"darkgrey", "a9a9a9"},
@@ -63,8 +63,9 @@ std::optional<glm::vec3> colour_from_text(std::string_view text) {
     if (const auto colour = from_numbers(word)) return colour;
     if (const auto colour = word.size() == 6 ? from_hexadecimal(word) : std::nullopt) return colour;
     std::erase(word, ' ');
-    const auto* const found = std::ranges::find_if(named, [&](const auto& entry) { return entry.first == word; });
-    return found == std::end(named) ? std::nullopt : from_hexadecimal(found->second);
+    const auto* const found =
+        std::ranges::find_if(colour_names, [&](const auto& entry) { return entry.first == word; });
+    return found == std::end(colour_names) ? std::nullopt : from_hexadecimal(found->second);
 }
 
 }  // namespace raylume

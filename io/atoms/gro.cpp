@@ -5,6 +5,7 @@
 #include "io/atoms/atom_table.h"
 #include "io/atoms/readers.h"
 #include "io/bulk/header_text.h"
+#include "scene/box.h"
 
 namespace raylume {
 namespace {
@@ -17,7 +18,7 @@ std::optional<Cell> box_in(std::string_view line) {
     std::vector<double> v;
     for (const std::string_view word : header_text::split(line)) {
         v.push_back(to_number(word).value_or(std::nan("")));
-        if (!(std::abs(v.back()) < 1e100)) return std::nullopt;
+        if (!(std::abs(v.back()) < farthest_coordinate)) return std::nullopt;
     }
     if (v.size() != 3 && v.size() != 9) return std::nullopt;
     v.resize(9);
@@ -25,7 +26,7 @@ std::optional<Cell> box_in(std::string_view line) {
 }
 
 /// Its lines are the count, the atoms and the box.
-AtomFrame read_frame(Passage lines) {
+AtomFrame read_gro_frame(Passage lines) {
     lines.take();
     const std::size_t box_start = lines.text.rfind('\n', lines.text.size() - 2) + 1;
     const Cell box = box_in(lines.text.substr(box_start)).value();
@@ -106,7 +107,7 @@ AtomFile open_gro(const SharedText& text, Progress& progress) {
         finder.abandon_frame(fmt::format("the file ends before the box: line {} gives {} atoms, and {} follow",
                                          count_line, *count, found));
     }
-    return finder.finish(read_frame);
+    return finder.finish(read_gro_frame);
 }
 
 }  // namespace raylume

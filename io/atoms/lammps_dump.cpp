@@ -10,6 +10,7 @@
 #include "io/atoms/readers.h"
 #include "io/bulk/header_text.h"
 #include "scene/atom_look.h"
+#include "scene/box.h"
 
 namespace raylume {
 namespace {
@@ -39,7 +40,7 @@ Cell read_box(std::string_view kind, Passage& lines) {
         while (is_blank(line) && !lines.text.empty()) line = lines.take();
         try {
             row = header_text::reals("BOX BOUNDS", line, general ? 4 : tilted ? 3 : 2);
-            if (!std::ranges::all_of(row, [](double each) { return std::abs(each) < 1e100; })) {
+            if (!std::ranges::all_of(row, [](double each) { return std::abs(each) < farthest_coordinate; })) {
                 throw Error("the box is not finite");
             }
         } catch (const Error& error) {
@@ -95,7 +96,7 @@ std::vector<Column> columns_of(std::string_view names) {
     return columns;
 }
 
-AtomFrame read_frame(Passage lines, double unit) {
+AtomFrame read_dump_frame(Passage lines, double unit) {
     std::optional<Cell> box;
     std::optional<std::string_view> names;
     while (!names && !lines.text.empty()) {
@@ -182,7 +183,7 @@ AtomFile open_lammps_dump(const SharedText& text, Progress& progress) {
             fail_at_line(finder.line(), disagreement("more"));
         }
     }
-    return finder.finish([unit](Passage lines) { return read_frame(lines, unit); });
+    return finder.finish([unit](Passage lines) { return read_dump_frame(lines, unit); });
 }
 
 }  // namespace raylume

@@ -24,7 +24,7 @@ struct Wanted {
     std::string_view other_tag;  ///< Papers and PDB files go by the authors' names, so those come first.
 };
 
-constexpr Wanted wanted[] = {
+constexpr Wanted wanted_columns[] = {
     {"Cartn_x", Role::x, "Cartn_x"},
     {"Cartn_y", Role::y, "Cartn_y"},
     {"Cartn_z", Role::z, "Cartn_z"},
@@ -52,7 +52,7 @@ public:
         scan_cif(text_,
                  [this](std::span<const std::string_view> tags, Fields values) { take(tags, std::move(values)); });
         if (values_.empty()) throw Error("it has no _atom_site table, so it is no mmCIF file of a structure");
-        for (const Wanted& column : wanted) {
+        for (const Wanted& column : wanted_columns) {
             const auto place = place_of(column.tag) ? place_of(column.tag) : place_of(column.other_tag);
             if (!place && column.role <= Role::z) {
                 fail_at_line(line_of(tags_.front()), fmt::format("{}{} is missing", category, column.tag));

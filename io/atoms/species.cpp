@@ -39,7 +39,7 @@ std::string_view letters_of(std::string_view label) {
     return {first, std::find_if_not(first, label.end(), letter)};
 }
 
-bool is_among(std::string_view word, std::string_view list) {
+bool is_among_symbols(std::string_view word, std::string_view list) {
     return std::ranges::any_of(header_text::split(list), [&](auto each) { return same_letters(each, word); });
 }
 
@@ -47,7 +47,7 @@ bool is_among(std::string_view word, std::string_view list) {
 std::optional<Element> element_labelled(std::string_view label) {
     const std::string_view letters = letters_of(label);
     if (const auto element = element_with_symbol(letters)) return element;
-    const bool organic = letters.size() == 2 && is_among(letters.substr(0, 1), "H C N O");
+    const bool organic = letters.size() == 2 && is_among_symbols(letters.substr(0, 1), "H C N O");
     return organic ? element_with_symbol(letters.substr(0, 1)) : std::nullopt;
 }
 
@@ -60,10 +60,10 @@ std::optional<Element> element_of_atom(std::string_view name, std::string_view r
         }
         if (letters.size() == 2 && element_with_symbol(letters)) return element_with_symbol(letters);
     }
-    if (is_among(letters, "SC")) return std::nullopt;  // A coarse-grained side chain.
-    if (is_among(letters, "Al Ag Au Br Cl Cu Fe Li Mg Mn Ni Se Si Zn")) return element_with_symbol(letters);
+    if (is_among_symbols(letters, "SC")) return std::nullopt;  // A coarse-grained side chain.
+    if (is_among_symbols(letters, "Al Ag Au Br Cl Cu Fe Li Mg Mn Ni Se Si Zn")) return element_with_symbol(letters);
     const std::string_view first = letters.substr(0, 1);
-    return is_among(first, "H D C N O S P F I K") ? element_with_symbol(first) : std::nullopt;
+    return is_among_symbols(first, "H D C N O S P F I K") ? element_with_symbol(first) : std::nullopt;
 }
 
 /// The elements that a column of labels stands for. Types that count up from 1, or are called A and B, are none.

@@ -7,25 +7,25 @@
 #include "io/atoms/readers.h"
 #include "io/bulk/header_text.h"
 #include "scene/atom_look.h"
+#include "scene/box.h"
 
 namespace raylume {
 namespace {
 
 using header_text::blanks;
-constexpr std::size_t npos = std::string_view::npos;
 
 /// The value of `key=value` in an extended file's comment, without its quotes or brackets.
 std::optional<std::string_view> value_in(std::string_view comment, std::string_view key) {
-    while (comment.find('=') != npos) {
+    while (comment.find('=') != std::string_view::npos) {
         const std::string_view before = header_text::trim(comment.substr(0, comment.find('=')));
         comment = header_text::trim(comment.substr(comment.find('=') + 1));
-        const std::size_t kind = comment.empty() ? npos : std::string_view("\"'{[").find(comment[0]);
-        const std::string_view closer = comment.starts_with("[[") ? "]]"
-                                        : kind == npos            ? ""
-                                                                  : std::string_view("\"'}]").substr(kind, 1);
+        const std::size_t kind = comment.empty() ? std::string_view::npos : std::string_view("\"'{[").find(comment[0]);
+        const std::string_view closer = comment.starts_with("[[")        ? "]]"
+                                        : kind == std::string_view::npos ? ""
+                                                                         : std::string_view("\"'}]").substr(kind, 1);
         comment.remove_prefix(closer.size());
         const std::string_view value =
-            comment.substr(0, kind == npos ? comment.find_first_of(blanks) : comment.find(closer));
+            comment.substr(0, kind == std::string_view::npos ? comment.find_first_of(blanks) : comment.find(closer));
         if (same_letters(before.substr(before.find_last_of(blanks) + 1), key)) return value;
         comment.remove_prefix(value.size());
     }
@@ -35,17 +35,17 @@ std::optional<std::string_view> value_in(std::string_view comment, std::string_v
 std::optional<std::vector<double>> numbers_in(std::string_view comment, std::string_view key, std::size_t count) {
     const std::optional<std::string_view> value = value_in(comment, key);
     // A remark such as "lattice = 3.6 A" is no list.
-    if (!value || value->find_first_of(" \t,") == npos) return std::nullopt;
+    if (!value || value->find_first_of(" \t,") == std::string_view::npos) return std::nullopt;
     std::vector<double> numbers;
     for (const std::string_view word : header_text::split(*value, " \t,[]")) {
         numbers.push_back(header_text::real(key, word));
-        if (!(std::abs(numbers.back()) < 1e100)) throw Error(fmt::format("'{}' is not finite", key));
+        if (!(std::abs(numbers.back()) < farthest_coordinate)) throw Error(fmt::format("'{}' is not finite", key));
     }
     header_text::require_count(key, numbers.size(), count);
     return numbers;
 }
 
-std::optional<Cell> cell_in(std::string_view comment) {
+std::optional<Cell> lattice_in(std::string_view comment) {
     const auto v = numbers_in(comment, "Lattice", 9);
     if (!v) return std::nullopt;
     const std::vector<double> origin = numbers_in(comment, "Origin", 3).value_or(std::vector<double>(3));
@@ -63,7 +63,7 @@ Role role_of(const std::string& name, bool numeric, std::int64_t width, std::int
     return numeric ? Role::number : Role::word;
 }
 
-std::vector<Column> columns_of(std::string_view properties) {
+std::vector<Column> property_columns(std::string_view properties) {
     const std::vector<std::string_view> words = header_text::split(properties, ":");
     if (words.size() % 3 != 0) throw Error("'Properties' is not a list of name:type:columns");
     std::vector<Column> columns;
@@ -99,7 +99,9 @@ std::vector<Column> plain_columns(std::string_view rows, Numerals numerals, bool
 
 /// Programs that follow the user's locale may write decimal commas.
 Numerals numerals_of(std::string_view rows) {
-    return rows.find('.') == npos && rows.find(',') != npos ? Numerals::decimal_comma : Numerals::plain;
+    return rows.find('.') == std::string_view::npos && rows.find(',') != std::string_view::npos
+               ? Numerals::decimal_comma
+               : Numerals::plain;
 }
 
 /// Rows must have all of the columns if those are `declared`, and otherwise their positions.
@@ -115,16 +117,16 @@ AtomFrame read_atoms(Passage rows, const std::vector<Column>& columns, bool decl
     return read_rows(rows, format);
 }
 
-AtomFrame read_frame(Passage lines) {
+AtomFrame read_xyz_frame(Passage lines) {
     lines.take();
     const std::string_view comment = lines.take();
     const std::string_view properties = value_in(comment, "Properties").value_or("");
-    const bool declared = properties.find(':') != npos;
+    const bool declared = properties.find(':') != std::string_view::npos;
     std::vector<Column> columns;
     std::optional<Cell> cell;
     try {
-        cell = cell_in(comment);
-        columns = declared ? columns_of(properties) : plain_columns(lines.text, numerals_of(lines.text), true);
+        cell = lattice_in(comment);
+        columns = declared ? property_columns(properties) : plain_columns(lines.text, numerals_of(lines.text), true);
     } catch (const Error& error) {
         fail_at_line(lines.line - 1, error.what());
     }
@@ -190,7 +192,7 @@ AtomFile open_xyz(const SharedText& text, Progress& progress) {
         finder.end_frame();
         earlier = fmt::format(": more follow than the {} that line {} gives", *count, count_line);
     }
-    return finder.finish(read_frame);
+    return finder.finish(read_xyz_frame);
 }
 
 }  // namespace raylume

@@ -13,12 +13,11 @@
 #include "io/bulk/input_file.h"
 #include "io/bulk/text_streams.h"
 #include "io/bulk/unpacked_volume.h"
+#include "scene/byte_units.h"
 #include "scene/error.h"
 
 namespace raylume {
 namespace {
-
-constexpr std::uint64_t mebibyte = 1U << 20U;
 
 /// The least that `bytes` of voxels can take up in a file.
 std::uint64_t least_encoded_size(std::uint64_t bytes, Encoding encoding, VoxelType type) {

@@ -35,6 +35,17 @@ bool configure_dcmtk() {
     return loaded;
 }
 
+/// The element in which parsing failed has the length that it claimed, but not the value.
+void drop_unfinished_element(DcmItem& data) {
+    for (DcmObject* each = data.nextInContainer(nullptr); each != nullptr; each = data.nextInContainer(each)) {
+        if (each->transferState() == ERW_ready) continue;
+        delete data.remove(each);
+        return;
+    }
+}
+
+}  // namespace
+
 /// DCMTK recurses into nested sequences without a limit, so this stream runs dry before the stack does.
 class NestingLimitedStream final : public DcmInputFileStream {
 public:
@@ -53,17 +64,6 @@ private:
     std::intptr_t stack_start_ = 0;
     bool too_deep_ = false;
 };
-
-/// The element in which parsing failed has the length that it claimed, but not the value.
-void drop_unfinished_element(DcmItem& data) {
-    for (DcmObject* each = data.nextInContainer(nullptr); each != nullptr; each = data.nextInContainer(each)) {
-        if (each->transferState() == ERW_ready) continue;
-        delete data.remove(each);
-        return;
-    }
-}
-
-}  // namespace
 
 struct DatasetFile::Parser {
     explicit Parser(const std::filesystem::path& path) : stream(path.c_str()) {}

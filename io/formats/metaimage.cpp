@@ -15,7 +15,7 @@ namespace raylume {
 namespace {
 using namespace header_text;
 
-constexpr std::int64_t most_axes = 10;
+constexpr std::int64_t most_metaimage_axes = 10;
 
 /// The "Key = value" lines up to ElementDataFile, which is always the last.
 class Fields {
@@ -78,7 +78,8 @@ VoxelType type_of(const Fields& fields) {
 
 StorageOrder order_of(const Fields& fields) {
     const std::int64_t axes = integer("NDims", fields.required("NDims"));
-    if (axes < 1 || axes > most_axes) throw Error(fmt::format("'NDims' is {}, but must be 1 to {}", axes, most_axes));
+    if (axes < 1 || axes > most_metaimage_axes)
+        throw Error(fmt::format("'NDims' is {}, but must be 1 to {}", axes, most_metaimage_axes));
     StorageOrder order{{AxisRole::channel, fields.whole_number("ElementNumberOfChannels", 1)}};
     for (const std::int64_t size : integers("DimSize", fields.required("DimSize"), static_cast<std::size_t>(axes))) {
         order.push_back({order.size() > 3 ? AxisRole::frame : static_cast<AxisRole>(order.size() - 1), size});

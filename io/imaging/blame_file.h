@@ -3,7 +3,8 @@
 
 namespace raylume {
 
-/// Runs work on one of a volume's many files, so that an error names that file.
+/// Runs work on one of a volume's many files, so that an error names that file. Such a part counts as damaged, so a
+/// lack of memory passes through.
 template <typename Work>
 decltype(auto) blame_file(const std::filesystem::path& path, Work work) {
     try {

@@ -2,13 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "scene/box.h"
+
 namespace raylume {
-namespace {
-
-/// Leaves room to square and sum coordinates.
-constexpr double farthest = 1e100;
-
-}  // namespace
 
 std::vector<JsonField> list_at(const JsonField& object, std::string_view key, std::size_t most_items) {
     const std::optional<JsonField> field = object.find(key);
@@ -20,7 +16,9 @@ glm::dvec3 colour_of(std::span<const JsonField> parts) {
 }
 
 glm::dvec3 point_of(std::span<const JsonField> parts) {
-    const auto coordinate = [&](std::size_t axis) { return parts[axis].number(-farthest, farthest); };
+    const auto coordinate = [&](std::size_t axis) {
+        return parts[axis].number(-farthest_coordinate, farthest_coordinate);
+    };
     return {coordinate(0), coordinate(1), coordinate(2)};
 }
 
@@ -33,7 +31,7 @@ glm::dvec3 read_direction(const JsonField& field) {
 }
 
 double read_length(const JsonField& field) {
-    if (field.positive() > farthest) field.expected(fmt::format("at most {}", farthest));
+    if (field.positive() > farthest_coordinate) field.expected(fmt::format("at most {}", farthest_coordinate));
     return field.positive();
 }
 

@@ -18,7 +18,7 @@ namespace {
 constexpr int most_samples = 1 << 20;
 constexpr int most_bounces = 1 << 20;
 constexpr double brightest = 1e9;
-constexpr double most_stops = 40;
+constexpr double most_exposure_stops = 40;
 
 auto number_within(double least, double greatest) {
     return [=](const JsonField& field) { return field.number(least, greatest); };
@@ -84,7 +84,7 @@ PathSettings read_path_settings(const JsonField& field, const std::filesystem::p
     read_optional(field, "surfaces", settings.surfaces, &JsonField::boolean);
     read_optional(field, "tonemap", settings.tonemap, one_of<Tonemap>(tonemap_names));
     read_optional(field, "denoise", settings.denoise, &JsonField::boolean);
-    read_optional(field, "exposure", settings.exposure, number_within(-most_stops, most_stops));
+    read_optional(field, "exposure", settings.exposure, number_within(-most_exposure_stops, most_exposure_stops));
     read_optional(field, "aperture", settings.aperture, number_within(0, 2));
     read_optional(field, "focus", settings.focus, read_length);
     read_optional(field, "ground", settings.ground, &JsonField::boolean);

@@ -4,15 +4,15 @@
 
 #include "io/scene_json.h"
 #include "io/scene_parts/geometry.h"
+#include "scene/box.h"
 
 namespace raylume {
 namespace {
 
-constexpr double farthest = 1e100;
-
 std::array<double, 2> read_pair(const JsonField& field, std::string_view shape) {
     const std::vector<JsonField> parts = field.tuple(2, shape);
-    return {parts[0].number(-farthest, farthest), parts[1].number(-farthest, farthest)};
+    return {parts[0].number(-farthest_coordinate, farthest_coordinate),
+            parts[1].number(-farthest_coordinate, farthest_coordinate)};
 }
 
 SliceFraming read_framing(const JsonField& field) {
@@ -32,7 +32,7 @@ Slices read_views(const JsonField& field) {
     if (const auto shown = field.find("shown"))
         slices.shown = static_cast<SlicePlane>(shown->choice(slice_plane_names));
     if (const auto slab = field.find("slab")) slices.slab = static_cast<SlabMode>(slab->choice(slab_mode_names));
-    if (const auto thickness = field.find("thickness")) slices.thickness = thickness->number(0, farthest);
+    if (const auto thickness = field.find("thickness")) slices.thickness = thickness->number(0, farthest_coordinate);
     read_optional(field, "beside", slices.beside, &JsonField::boolean);
     read_optional(field, "crosshair", slices.crosshair, read_point);
     read_optional(field, "normal", slices.oblique_normal, read_direction);
@@ -58,18 +58,19 @@ SliceLook read_look(const JsonField& field) {
 }
 
 Json views_json(const Slices& slices) {
-    Json json{{"shown", slices.shown ? Json(slice_plane_names.at(static_cast<std::size_t>(*slices.shown))) : Json()},
-              {"beside", slices.beside},
-              {"crosshair", slices.crosshair ? json_of(*slices.crosshair) : Json()},
-              {"normal", json_of(slices.oblique_normal)},
-              {"thickness", slices.thickness},
-              {"slab", slab_mode_names.at(static_cast<std::size_t>(slices.slab))},
-              {"smooth", slices.smooth}};
+    Json document{
+        {"shown", slices.shown ? Json(slice_plane_names.at(static_cast<std::size_t>(*slices.shown))) : Json()},
+        {"beside", slices.beside},
+        {"crosshair", slices.crosshair ? json_of(*slices.crosshair) : Json()},
+        {"normal", json_of(slices.oblique_normal)},
+        {"thickness", slices.thickness},
+        {"slab", slab_mode_names.at(static_cast<std::size_t>(slices.slab))},
+        {"smooth", slices.smooth}};
     for (std::size_t plane = 0; plane < slices.framing.size(); ++plane) {
         const auto& [zoom, pan] = slices.framing[plane];
-        json["framing"][std::string(slice_plane_names.at(plane))] = {{"zoom", zoom}, {"pan", {pan.x, pan.y}}};
+        document["framing"][std::string(slice_plane_names.at(plane))] = {{"zoom", zoom}, {"pan", {pan.x, pan.y}}};
     }
-    return json;
+    return document;
 }
 
 Json look_json(const SliceLook& look) {

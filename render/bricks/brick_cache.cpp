@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "render/read_ahead.h"
+#include "scene/byte_units.h"
 #include "scene/error.h"
 
 namespace raylume {
@@ -35,7 +36,7 @@ std::vector<PoolPlan> share_out(std::span<const Layer* const> layers, std::uint6
         if (!plans[i]) {
             throw FileError(layers[i]->path,
                             fmt::format("its share of the budget, {:.3g} MiB, is too small to draw it even in bricks",
-                                        static_cast<double>(share) / (1 << 20)));
+                                        in_mebibytes(share)));
         }
         bytes -= plans[i]->bytes();
     }
@@ -100,8 +101,8 @@ void BrickCache::add_to(Launch& launch, std::size_t index, std::size_t place, co
     state_.viewing = viewing;
 }
 
-void BrickCache::cover(Launch& launch, const Part& whole, const BrickWork& work, Canvas& canvas, Progress& progress,
-                       BrickReport& report) {
+void BrickCache::cover(Launch& launch, const PixelRect& whole, const BrickWork& work, Canvas& canvas,
+                       Progress& progress, BrickReport& report) {
     if (launch.bricked) {
         Covering(device_, state_, launch, work, canvas, progress, report).cover(whole);
     } else {

@@ -18,7 +18,7 @@ public:
     /// Has the work done for all of `whole`. Without patience that is exact: it repeats or rehearses the work until no
     /// ray misses a brick, in parts if it must. With patience the work runs once, and what it missed is sent for.
     /// Before each run it updates the launch's page tables, and a bricked layer's settings if they have changed.
-    void cover(Launch& launch, const Part& whole, const BrickWork& work, Canvas& canvas, Progress& progress,
+    void cover(Launch& launch, const PixelRect& whole, const BrickWork& work, Canvas& canvas, Progress& progress,
                BrickReport& report);
 
     /// Whether the first pool has a gradient cache from now on, given so many bytes for one.

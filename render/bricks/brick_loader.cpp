@@ -27,7 +27,7 @@ void BrickLoader::request(const std::vector<BrickJob>& jobs) {
     if (!waiting_.empty()) may_start_.notify_all();
 }
 
-std::vector<Arrival> BrickLoader::take(std::size_t most, std::chrono::duration<double, std::milli> patience) {
+std::vector<Arrival> BrickLoader::take(std::size_t most, Milliseconds patience) {
     std::unique_lock lock(mutex_);
     if (started_.empty() && waiting_.empty()) return {};
     if (patience.count() > 0) arrived_.wait_for(lock, patience, [&] { return !arrivals_.empty(); });

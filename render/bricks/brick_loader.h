@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "render/bricks/brick_reader.h"
+#include "render/stopwatch.h"
 
 namespace raylume::bricks {
 
@@ -33,7 +34,7 @@ public:
     void request(const std::vector<BrickJob>& jobs);
 
     /// Up to `most`, waiting that long for the first.
-    std::vector<Arrival> take(std::size_t most, std::chrono::duration<double, std::milli> patience);
+    std::vector<Arrival> take(std::size_t most, Milliseconds patience);
 
     /// Leaves it to a worker to free them, since the caller has the frame to draw.
     void discard(std::vector<Arrival> arrivals);

@@ -17,10 +17,6 @@ constexpr std::size_t most_gaps = 500;
 constexpr std::int64_t least_spare_records = 1024;
 constexpr std::chrono::milliseconds first_rough_pause{300};
 
-// As in render/rays/steps.h.
-constexpr int guide_empty = 128;
-constexpr double guide_rise_levels = 254;
-
 }  // namespace
 
 BrickedLayer::BrickedLayer(Device& device, const Layer& layer, const PoolPlan& plan, DeviceStore& pages,
@@ -197,13 +193,13 @@ void BrickedLayer::choose_leaves(std::int64_t records) {
 /// What classify_range in render/rays/guide.h would make of a swatch. Without one there is nothing to see.
 int BrickedLayer::even_code(const Node* server) const {
     if (has_empty_space(static_cast<int>(mode_))) {
-        return server == nullptr || !server->own || hides(layer_, mode_, *server->own) ? guide_empty : 0;
+        return server == nullptr || !server->own || hides(layer_, mode_, *server->own) ? GUIDE_EMPTY : 0;
     }
     if (server == nullptr || mode_ == Mode::average) return 0;
     const conversion::Range& fetched = pool_.fetched_in(server->swatch);
     if (fetched.has_gaps) return 0;
     const double rise = static_cast<double>(fetched.least) * settings_.rise_scale + settings_.rise_bias;
-    return 1 + static_cast<int>(std::ceil(std::clamp(rise, 0.0, 1.0) * guide_rise_levels));
+    return 1 + static_cast<int>(std::ceil(std::clamp(rise, 0.0, 1.0) * GUIDE_RISE_LEVELS));
 }
 
 Record BrickedLayer::record_of(Node& leaf, int enough) const {

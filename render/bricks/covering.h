@@ -3,22 +3,15 @@
 #include <functional>
 
 #include "render/bricks/bricked_layer.h"
+#include "render/pixel_rect.h"
 
 namespace raylume {
-
-/// A rectangle of a launch's pixels: columns [left, right) of rows [top, bottom).
-struct Part {
-    int left = 0;
-    int top = 0;
-    int right = 0;
-    int bottom = 0;
-};
 
 /// Launches that read bricks.
 struct BrickWork {
     /// When `rehearsing`, it need only ask for the bricks. If it is not `repeatable` it must then ask for all that it
     /// will need and change nothing that lasts; else its first sample will do.
-    std::function<void(const Part& part, bool rehearsing)> run;
+    std::function<void(const PixelRect& part, bool rehearsing)> run;
     bool repeatable = true;  ///< Running it again for a part replaces what it did there.
     bool brief = true;       ///< Rehearsing would save nothing.
     bool resumes = false;    ///< A run goes on from where the one before missed a brick.
@@ -84,7 +77,7 @@ public:
           progress_(progress),
           report_(report) {}
 
-    void cover(const Part& whole);
+    void cover(const PixelRect& whole);
 
 private:
     struct Wish {
@@ -93,20 +86,31 @@ private:
         double depth;
     };
 
+    static constexpr double cancel_check_ms = 20;
+
+    static void note_visit(Node& leaf, Stamp now, const auto& first_time) {
+        for (Node* node = &leaf; node != nullptr && node->visited != now; node = node->parent) {
+            node->visited = now;
+            first_time(*node);
+        }
+    }
+
     void build_guides(KeptLayer& kept);
-    std::vector<PageTables::Leaf> run(const Part& part, bool rehearsing);
+    std::vector<PageTables::Leaf> run(const PixelRect& part, bool rehearsing);
     void send_for(std::span<const Wish> wishes);
     void receive(double for_ms, bool waiting, Stamp since);
 
+    // With patience: prompt_covering.cpp
     void await_tops();
-    void draw_with_what_is_there(const Part& whole);
+    void draw_with_what_is_there(const PixelRect& whole);
 
+    // Without: exact_covering.cpp
     std::optional<std::vector<Wish>> find_missing(std::span<const PageTables::Leaf> marked, Stamp since, bool smallest);
     void await_pyramids();
-    bool draw_exactly(const Part& part);
-    void draw_in_parts(const Part& part);
-    bool draw_with_last_tables(const Part& whole, const LastFrame& last);
-    void draw_all_exactly(const Part& whole);
+    bool draw_exactly(const PixelRect& part);
+    void draw_in_parts(const PixelRect& part);
+    bool draw_with_last_tables(const PixelRect& whole, const LastFrame& last);
+    void draw_all_exactly(const PixelRect& whole);
 
     Device& device_;
     Streaming& state_;

@@ -13,6 +13,7 @@
 #include "render/cpu/cpu_store.h"
 #include "render/cpu/tile_drawer.h"
 #include "render/memory_modes.h"
+#include "render/stopwatch.h"
 #include "scene/error.h"
 #include "scene/host_limits.h"
 
@@ -90,7 +91,7 @@ public:
     std::unique_ptr<Probes> make_probes() override { return cpu::make_probes(threads_); }
 
     LaunchReport cast(const Launch& launch, Canvas& canvas) override {
-        const auto start = std::chrono::steady_clock::now();
+        const auto start = Clock::now();
         const rays::Frame& frame = launch.frame;
         Image& image = static_cast<HostCanvas&>(canvas).image;
         if (frame.keep_samples != 0) means_.resize(image.rgba.size() / 4);
@@ -99,19 +100,19 @@ public:
         constexpr int side = 32;
         const int first_column = launch.bricked ? frame.first_column : 0;
         const int end_column = launch.bricked ? frame.end_column : frame.width;
-        const int columns = (end_column - first_column + side - 1) / side;
-        const int rows = (frame.end_row - frame.first_row + side - 1) / side;
+        const PixelRect band{first_column, frame.first_row, end_column - first_column, frame.end_row - frame.first_row};
+        const int columns = (band.width + side - 1) / side;
+        const int rows = (band.height + side - 1) / side;
         const auto draw = [&](const tbb::blocked_range<int>& tiles) {
             TileDrawer drawer(launch, spheres_, loops_, image, means_);
             for (int tile = tiles.begin(); tile < tiles.end(); ++tile) {
-                const glm::ivec2 first(first_column + tile % columns * side, frame.first_row + tile / columns * side);
-                fetches += drawer.draw({first, glm::min(first + side, glm::ivec2(end_column, frame.end_row))});
+                fetches += drawer.draw(
+                    band.square_at(band.left + tile % columns * side, band.top + tile / columns * side, side));
             }
         };
         threads_.execute(
             [&] { tbb::parallel_for(tbb::blocked_range<int>(0, columns * rows), draw, tbb::simple_partitioner()); });
-        return {std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(),
-                launch.counting ? fetches.load() : 0};
+        return {milliseconds_since(start), launch.counting ? fetches.load() : 0};
     }
 
 private:

@@ -26,12 +26,12 @@ void keep_lane(rays::Resources& resources, const Packet& packet, int lane, const
 }
 
 /// draw_part in render/rays/part.h, with the loop through the volume taken out and run for all rays at once.
-[[gnu::flatten]] std::uint64_t draw_packet(rays::Resources& resources, const PixelBox& square, PacketLoop loop) {
-    const auto lane_of = [&](int x, int y) { return (y - square.first.y) * packet_side + x - square.first.x; };
+[[gnu::flatten]] std::uint64_t draw_packet(rays::Resources& resources, const PixelRect& square, PacketLoop loop) {
+    const auto lane_of = [&](int x, int y) { return (y - square.top) * packet_side + x - square.left; };
     Packet packet{};
     Packet::Floats depths{};
-    for (int y = square.first.y; y < square.end.y; ++y) {
-        for (int x = square.first.x; x < square.end.x; ++x) {
+    for (int y = square.top; y < square.bottom(); ++y) {
+        for (int x = square.left; x < square.right(); ++x) {
             const Code::Ray ray = Code::camera_ray(resources, x, y);
             const Code::Hit hit = Code::spheres_at(resources, ray, x, y);
             Code::keep_solid(resources, x, y, hit);
@@ -49,8 +49,8 @@ void keep_lane(rays::Resources& resources, const Packet& packet, int lane, const
     }
     loop(resources.frame, *resources.volumes[0], packet);
     std::uint64_t fetches = 0;
-    for (int y = square.first.y; y < square.end.y; ++y) {
-        for (int x = square.first.x; x < square.end.x; ++x) {
+    for (int y = square.top; y < square.bottom(); ++y) {
+        for (int x = square.left; x < square.right(); ++x) {
             keep_lane(resources, packet, lane_of(x, y), {x, y}, depths[lane_of(x, y)]);
             fetches += packet.fetches[lane_of(x, y)];
         }
@@ -60,17 +60,17 @@ void keep_lane(rays::Resources& resources, const Packet& packet, int lane, const
 
 }  // namespace
 
-std::uint64_t draw_part(rays::Resources& resources, const PixelBox& tile, bool bricked, Loops loops) {
+std::uint64_t draw_part(rays::Resources& resources, const PixelRect& tile, bool bricked, Loops loops) {
     const auto plain_program = static_cast<int>(resources.frame.pass_values[5].z);
     const PacketLoop loop =
         bricked || loops != Loops::packets ? nullptr : find_packet_loop(plain_program, resources.volumes[0]->voxels);
     const auto pass = bricked ? rays::Code<PROGRAM_PART, true, true>::run_pass : Code::run_pass;
     const int side = loop != nullptr ? packet_side : 1;
     std::uint64_t fetches = 0;
-    for (int y = tile.first.y; y < tile.end.y; y += side) {
-        for (int x = tile.first.x; x < tile.end.x; x += side) {
+    for (int y = tile.top; y < tile.bottom(); y += side) {
+        for (int x = tile.left; x < tile.right(); x += side) {
             if (loop != nullptr) {
-                fetches += draw_packet(resources, {{x, y}, glm::min(glm::ivec2(x, y) + side, tile.end)}, loop);
+                fetches += draw_packet(resources, tile.square_at(x, y, side), loop);
             } else {
                 resources.fetches = 0;
                 pass(resources, x, y);

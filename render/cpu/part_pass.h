@@ -4,6 +4,6 @@
 namespace raylume::cpu {
 
 /// Runs PROGRAM_PART for a tile, in packets if `loops` and the layers allow. Returns the number of fetches made.
-std::uint64_t draw_part(rays::Resources& resources, const PixelBox& tile, bool bricked, Loops loops);
+std::uint64_t draw_part(rays::Resources& resources, const PixelRect& tile, bool bricked, Loops loops);
 
 }  // namespace raylume::cpu

@@ -28,13 +28,13 @@ auto pass_function(int program, std::integer_sequence<int, passes...> /*all*/) {
 }
 
 /// Keeps, in their order, the spheres that a ray of the box may meet.
-void cull_spheres(rays::Resources& resources, const PixelBox& box, const SphereArrays& all, SphereArrays& kept) {
+void cull_spheres(rays::Resources& resources, const PixelRect& box, const SphereArrays& all, SphereArrays& kept) {
     kept.shapes.clear();
     kept.colours.clear();
     if (all.shapes.empty()) return;
-    const glm::ivec2 middle = (box.first + box.end) / 2;
+    const glm::ivec2 half = glm::ivec2(box.width, box.height) / 2;
     const Shared::Cone cone =
-        Shared::cone_around(resources, middle.x, middle.y, glm::length(glm::vec2(middle - box.first)));
+        Shared::cone_around(resources, box.left + half.x, box.top + half.y, glm::length(glm::vec2(half)));
     for (std::size_t i = 0; i < all.shapes.size(); ++i) {
         if (!Shared::cone_meets(cone, all.shapes[i])) continue;
         kept.shapes.push_back(all.shapes[i]);
@@ -67,7 +67,7 @@ TileDrawer::TileDrawer(const Launch& launch, const SphereArrays& spheres, Loops 
     }
 }
 
-std::uint64_t TileDrawer::draw(const PixelBox& tile) {
+std::uint64_t TileDrawer::draw(const PixelRect& tile) {
     fetches_ = 0;
     if (program_ == PROGRAM_PART) return draw_part(resources_, tile, bricked_, loops_);
     if (program_ >= FIRST_PASS) {
@@ -79,9 +79,9 @@ std::uint64_t TileDrawer::draw(const PixelBox& tile) {
         return fetches_;
     }
     if (culls_) cull_spheres(resources_, tile, spheres_, tile_spheres_);
-    for (int y = tile.first.y; y < tile.end.y; y += packet_side) {
-        for (int x = tile.first.x; x < tile.end.x; x += packet_side) {
-            const PixelBox block{{x, y}, glm::min(glm::ivec2(x, y) + packet_side, tile.end)};
+    for (int y = tile.top; y < tile.bottom(); y += packet_side) {
+        for (int x = tile.left; x < tile.right(); x += packet_side) {
+            const PixelRect block = tile.square_at(x, y, packet_side);
             if (culls_) {
                 cull_spheres(resources_, block, tile_spheres_, block_spheres_);
                 frame_.sphere_count = static_cast<int>(block_spheres_.shapes.size());
@@ -98,16 +98,16 @@ std::uint64_t TileDrawer::draw(const PixelBox& tile) {
     return fetches_;
 }
 
-void TileDrawer::run_pass(const PixelBox& block) {
+void TileDrawer::run_pass(const PixelRect& block) {
     const bool finds = program_ == PROGRAM_FIND_SPHERES && (frame_.tree_leaves > 0 || frame_.spheres_in_tiles != 0);
     if (finds && loops_ == Loops::packets) {
-        find_spheres(resources_, block.first, block.end);
+        find_spheres(resources_, {block.left, block.top}, {block.right(), block.bottom()});
         return;
     }
     PassFunction pass = bricked_ ? find_bricked_pass(program_) : find_path_pass(program_);
     if (pass == nullptr) pass = pass_function(program_, std::make_integer_sequence<int, PROGRAM_COUNT - FIRST_PASS>());
-    for (int y = block.first.y; y < block.end.y; ++y) {
-        for (int x = block.first.x; x < block.end.x; ++x) {
+    for (int y = block.top; y < block.bottom(); ++y) {
+        for (int x = block.left; x < block.right(); ++x) {
             resources_.fetches = 0;
             pass(resources_, x, y);
             fetches_ += resources_.fetches;
@@ -115,11 +115,11 @@ void TileDrawer::run_pass(const PixelBox& block) {
     }
 }
 
-void TileDrawer::draw_pixels(const PixelBox& block) {
+void TileDrawer::draw_pixels(const PixelRect& block) {
     const auto pixel_colour = bricked_ ? find_bricked_program(program_)
                                        : pixel_function(program_, std::make_integer_sequence<int, FIRST_PASS>());
-    for (int y = block.first.y; y < block.end.y; ++y) {
-        for (int x = block.first.x; x < block.end.x; ++x) {
+    for (int y = block.top; y < block.bottom(); ++y) {
+        for (int x = block.left; x < block.right(); ++x) {
             resources_.fetches = 0;
             const glm::vec4 colour = pixel_colour(resources_, x, y);
             store(x, y, colour, resources_.fetches);
@@ -128,22 +128,22 @@ void TileDrawer::draw_pixels(const PixelBox& block) {
 }
 
 /// For a block that shows nothing, and so has one colour.
-void TileDrawer::draw_background(const PixelBox& block) {
+void TileDrawer::draw_background(const PixelRect& block) {
     resources_.fetches = 0;
-    const glm::vec4 colour = rays::Code<PROGRAM_SPHERES, true>::pixel_colour(resources_, block.first.x, block.first.y);
-    for (int y = block.first.y; y < block.end.y; ++y) {
-        for (int x = block.first.x; x < block.end.x; ++x) store(x, y, colour, 0);
+    const glm::vec4 colour = rays::Code<PROGRAM_SPHERES, true>::pixel_colour(resources_, block.left, block.top);
+    for (int y = block.top; y < block.bottom(); ++y) {
+        for (int x = block.left; x < block.right(); ++x) store(x, y, colour, 0);
     }
 }
 
 /// pixel_colour in render/rays/pixel.h, with the loop through the volume taken out and run for all rays at once.
-void TileDrawer::draw_packet(const PixelBox& block) {
-    const auto lane_of = [&](int x, int y) { return (y - block.first.y) * packet_side + x - block.first.x; };
+void TileDrawer::draw_packet(const PixelRect& block) {
+    const auto lane_of = [&](int x, int y) { return (y - block.top) * packet_side + x - block.left; };
     Packet packet{};
     packet.light_volume = reinterpret_cast<const std::int32_t*>(resources_.stores[STORE_GRIDS]);
     std::array<Shared::Hit, packet_rays> behind{};
-    for (int y = block.first.y; y < block.end.y; ++y) {
-        for (int x = block.first.x; x < block.end.x; ++x) {
+    for (int y = block.top; y < block.bottom(); ++y) {
+        for (int x = block.left; x < block.right(); ++x) {
             const Shared::Ray ray = Shared::camera_ray(resources_, x, y);
             const Shared::Hit hit = Shared::spheres_at(resources_, ray, x, y);
             const Shared::Span span = Shared::unclipped_span(resources_, ray, hit.depth);
@@ -152,8 +152,8 @@ void TileDrawer::draw_packet(const PixelBox& block) {
         }
     }
     packet_loop_(frame_, *resources_.volumes[0], packet);
-    for (int y = block.first.y; y < block.end.y; ++y) {
-        for (int x = block.first.x; x < block.end.x; ++x) {
+    for (int y = block.top; y < block.bottom(); ++y) {
+        for (int x = block.left; x < block.right(); ++x) {
             const int lane = lane_of(x, y);
             const Shared::Gathered gathered = packet.gathered(lane);
             glm::vec4 colour = Shared::over_hit(resources_, gathered, behind[lane], frame_.mode == MODE_DVR);

@@ -1,14 +1,9 @@
 #pragma once
 #include "render/cpu/cpu_backend.h"
 #include "render/cpu/packets.h"
+#include "render/pixel_rect.h"
 
 namespace raylume::cpu {
-
-/// The pixels from `first` up to `end`.
-struct PixelBox {
-    glm::ivec2 first;
-    glm::ivec2 end;
-};
 
 /// Draws tiles of one launch, on one thread.
 class TileDrawer {
@@ -21,13 +16,13 @@ public:
     ~TileDrawer() = default;
 
     /// Returns the number of fetches made.
-    std::uint64_t draw(const PixelBox& tile);
+    std::uint64_t draw(const PixelRect& tile);
 
 private:
-    void run_pass(const PixelBox& block);
-    void draw_pixels(const PixelBox& block);
-    void draw_background(const PixelBox& block);
-    void draw_packet(const PixelBox& block);
+    void run_pass(const PixelRect& block);
+    void draw_pixels(const PixelRect& block);
+    void draw_background(const PixelRect& block);
+    void draw_packet(const PixelRect& block);
     void store(int x, int y, glm::vec4 colour, int fetches);
 
     const SphereArrays& spheres_;

@@ -2,6 +2,8 @@
 
 #include <chrono>
 
+#include "render/stopwatch.h"
+
 namespace raylume::gl {
 
 Workshop::Workshop(Context& owner, const DeviceInfo& info)
@@ -17,7 +19,7 @@ void Workshop::set_frame(const FrameBlock& block) const {
 }
 
 double Workshop::timed_dispatch(glm::ivec3 size, glm::ivec3 group) const {
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = Clock::now();
     glBeginQuery(GL_TIME_ELAPSED, timer_.name());
     dispatch(size, group);
     glEndQuery(GL_TIME_ELAPSED);
@@ -25,8 +27,7 @@ double Workshop::timed_dispatch(glm::ivec3 size, glm::ivec3 group) const {
     GLuint64 nanoseconds = 0;
     glGetQueryObjectui64v(timer_.name(), GL_QUERY_RESULT, &nanoseconds);
     // The timers of a software driver see only its rasteriser.
-    const std::chrono::duration<double, std::milli> time =
-        device.is_gpu ? std::chrono::nanoseconds(nanoseconds) : std::chrono::steady_clock::now() - start;
+    const Milliseconds time = device.is_gpu ? std::chrono::nanoseconds(nanoseconds) : Clock::now() - start;
     return time.count();
 }
 

@@ -5,14 +5,13 @@
 #include <algorithm>
 
 #include "render/opencl/grid.h"
+#include "scene/byte_units.h"
 
 namespace raylume::opencl {
 namespace {
 
 /// A buffer has no limit of its own along an axis. Up to here a float places a sample to an eighth of a voxel.
 constexpr std::int64_t longest_buffer_axis = 1 << 20;
-
-double mebibytes(std::uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); }
 
 std::string platform_version(const cl::Device& device) {
     return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_VERSION>();
@@ -80,7 +79,7 @@ void Context::check_allocation(std::uint64_t bytes, std::string_view what) const
     if (bytes <= largest_allocation_) return;
     throw OutOfDeviceMemory(
         fmt::format("{} would take {:.0f} MiB, and {} (opencl) allocates at most {:.0f} MiB in one piece", what,
-                    std::ceil(mebibytes(bytes)), info_.name, std::floor(mebibytes(largest_allocation_))));
+                    std::ceil(in_mebibytes(bytes)), info_.name, std::floor(in_mebibytes(largest_allocation_))));
 }
 
 cl::Buffer Context::allocate(std::uint64_t bytes, std::string_view what, cl_mem_flags flags) const {

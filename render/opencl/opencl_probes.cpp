@@ -7,15 +7,15 @@
 namespace raylume::opencl {
 namespace {
 
-constexpr std::size_t word = sizeof(std::uint32_t);
+constexpr std::size_t word_bytes = sizeof(std::uint32_t);
 constexpr Size3 probe_group{Probes::block_width, Probes::block_height, 1};
 
-Size3 origin_of(const WordRows& rows) { return {rows.first % rows.pitch * word, rows.first / rows.pitch, 0}; }
+Size3 origin_of(const WordRows& rows) { return {rows.first % rows.pitch * word_bytes, rows.first / rows.pitch, 0}; }
 
 class WordBuffer final : public ProbeBuffer {
 public:
     WordBuffer(const Context& context, std::size_t words)
-        : queue_(context.queue()), words_(words), buffer_(context.allocate(words * word, "a test buffer")) {}
+        : queue_(context.queue()), words_(words), buffer_(context.allocate(words * word_bytes, "a test buffer")) {}
 
     [[nodiscard]] const cl::Buffer& get() const { return buffer_; }
 
@@ -31,29 +31,31 @@ public:
 
     void map(const std::function<void(std::span<std::uint32_t>)>& use) override {
         run("mapping a buffer", [&] {
-            void* mapped = queue_.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, words_ * word);
+            void* mapped =
+                queue_.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, words_ * word_bytes);
             use({static_cast<std::uint32_t*>(mapped), words_});
             queue_.enqueueUnmapMemObject(buffer_, mapped);
         });
     }
 
     void fill(std::size_t first, std::size_t count, std::uint8_t byte) override {
-        run("filling a buffer",
-            [&] { queue_.enqueueFillBuffer(buffer_, cl_uint{byte * 0x01010101U}, first * word, count * word); });
+        run("filling a buffer", [&] {
+            queue_.enqueueFillBuffer(buffer_, cl_uint{byte * 0x01010101U}, first * word_bytes, count * word_bytes);
+        });
     }
 
     void copy(const ProbeBuffer& source, std::size_t from, std::size_t to, std::size_t count) override {
         run("copying a buffer", [&] {
-            queue_.enqueueCopyBuffer(static_cast<const WordBuffer&>(source).buffer_, buffer_, from * word, to * word,
-                                     count * word);
+            queue_.enqueueCopyBuffer(static_cast<const WordBuffer&>(source).buffer_, buffer_, from * word_bytes,
+                                     to * word_bytes, count * word_bytes);
         });
     }
 
     void copy_rows(const ProbeBuffer& source, const WordRows& from, const WordRows& to) override {
         run("copying a rectangle", [&] {
             queue_.enqueueCopyBufferRect(static_cast<const WordBuffer&>(source).buffer_, buffer_, origin_of(from),
-                                         origin_of(to), Size3{from.width * word, from.height, 1}, from.pitch * word, 0,
-                                         to.pitch * word, 0);
+                                         origin_of(to), Size3{from.width * word_bytes, from.height, 1},
+                                         from.pitch * word_bytes, 0, to.pitch * word_bytes, 0);
         });
     }
 

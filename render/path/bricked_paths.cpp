@@ -37,7 +37,7 @@ void BrickedPaths::add_samples(std::span<const Layer> layers, const DrawOptions&
     if (too_much_ != load) too_much_.reset();
 
     const int end = options.first_sample + options.samples;
-    const auto run = [&](const Part& part, bool rehearsing) {
+    const auto run = [&](const PixelRect& part, bool rehearsing) {
         const int stand_ins = waits ? STAND_INS_STOP : (counts_stand_ins_ ? STAND_INS_COUNT : STAND_INS_SHOW);
         frame.pass_values[0] = glm::vec4(stand_ins, too_much_ ? bricks_.lasting_bricks().blur : FAR_AWAY, 0, 0);
         const int first = waits ? *counted_ : options.first_sample;

@@ -14,7 +14,7 @@ namespace raylume {
 class BrickedPaths {
 public:
     /// Launches the samples [first, end) for a part.
-    using Trace = std::function<void(const Part& part, int first, int end)>;
+    using Trace = std::function<void(const PixelRect& part, int first, int end)>;
 
     explicit BrickedPaths(BrickCache& bricks) : bricks_(bricks) {}
 

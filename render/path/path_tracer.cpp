@@ -107,25 +107,25 @@ void PathTracer::prepare_film(int film_planes, const DrawOptions& options, Launc
     launch.stores[STORE_FILM] = film_.get();
 }
 
-void PathTracer::add_samples(const Part& part, int first, int end, Launch& launch, double sphere_work, Canvas& canvas,
-                             Progress& progress, FrameReport& report) {
+void PathTracer::add_samples(const PixelRect& part, int first, int end, Launch& launch, double sphere_work,
+                             Canvas& canvas, Progress& progress, FrameReport& report) {
     rays::Frame& frame = launch.frame;
     rays::PathFrame& path = frame.path;
-    const int width = part.right - part.left;
-    const int height = part.bottom - part.top;
+    const int width = part.width;
+    const int height = part.height;
     const double safe_rows = device_.fetches_per_launch() / (sample_work(frame, sphere_work) * width);
     int at_once = 1;
     launch.program = program_for(frame);
     frame.first_column = part.left;
-    frame.end_column = part.right;
+    frame.end_column = part.right();
     for (path.first_sample = first; path.first_sample < end; path.first_sample += path.samples) {
         path.samples = std::min(at_once, end - path.first_sample);
         const double brief_rows = std::max(launch_ms / (slowest_pixel_ms_ * width), least_brief_rows);
         const auto band = static_cast<int>(std::clamp<double>(std::min(safe_rows, brief_rows), 1, height));
         double slowest_ms = 1e-3;
-        for (frame.first_row = part.top; frame.first_row < part.bottom; frame.first_row += band) {
+        for (frame.first_row = part.top; frame.first_row < part.bottom(); frame.first_row += band) {
             progress.throw_if_cancelled();
-            frame.end_row = std::min(frame.first_row + band, part.bottom);
+            frame.end_row = std::min(frame.first_row + band, part.bottom());
             const LaunchReport launched = device_.cast(launch, canvas);
             add(report, launched);
             slowest_ms = std::max(slowest_ms, launched.kernel_ms);
@@ -158,11 +158,11 @@ void PathTracer::develop(const Scene& scene, const DrawOptions& options, Launch&
     frame.path.shown_plane = denoiser_.run(scene, options, passes);
     report.kernel_ms += passes.kernel_ms();
 
-    const auto show = [&](const Part& part, bool /*rehearsing*/) {
+    const auto show = [&](const PixelRect& part, bool /*rehearsing*/) {
         frame.first_column = part.left;
-        frame.end_column = part.right;
+        frame.end_column = part.right();
         frame.first_row = part.top;
-        frame.end_row = part.bottom;
+        frame.end_row = part.bottom();
         add(report, device_.cast(launch, canvas));
     };
     BrickReport faces;
@@ -186,7 +186,7 @@ void PathTracer::draw(const Scene& scene, const SceneSpace& space, const DrawOpt
     constexpr std::uint32_t far_apart = 0x9e3779b9;
     frame.path.seed = static_cast<int>(scene.path.seed + restarts_ * far_apart);
     // The settings and tables of a layer in bricks may change with each brick that comes.
-    const auto trace = [&](const Part& part, int first, int end) {
+    const auto trace = [&](const PixelRect& part, int first, int end) {
         for (std::size_t i = 0; i < visible.size(); ++i) set_medium(visible[i].medium, frame.layers[i]);
         report.kernel_ms += majorants_.prepare(visible, layers_, launch, canvas, progress);
         add_samples(part, first, end, launch, sphere_work, canvas, progress, report);

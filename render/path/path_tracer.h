@@ -32,7 +32,7 @@ public:
 
 private:
     void prepare_film(int film_planes, const DrawOptions& options, Launch& launch);
-    void add_samples(const Part& part, int first, int end, Launch& launch, double sphere_work, Canvas& canvas,
+    void add_samples(const PixelRect& part, int first, int end, Launch& launch, double sphere_work, Canvas& canvas,
                      Progress& progress, FrameReport& report);
     void develop(const Scene& scene, const DrawOptions& options, Launch& launch, Canvas& canvas, Progress& progress,
                  FrameReport& report);

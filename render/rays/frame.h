@@ -102,6 +102,10 @@
 // Larger than any length or value, and still finite, since OpenCL leaves min() and max() of infinities undefined.
 #define FAR_AWAY 3.0e38f
 
+// The host writes guide bytes too: see steps.h.
+#define GUIDE_EMPTY 128
+#define GUIDE_RISE_LEVELS 254.0f
+
 // A page's record in STORE_PAGES has this many vectors. In place of a guide's first word it may hold PAGE_CLEAR, or
 // PAGE_EVEN - the one byte that speaks for all of it.
 #define PAGE_VECTORS 3

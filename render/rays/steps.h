@@ -8,10 +8,8 @@
 //
 // In mip and minip mode it is 0 where there are no values, else a ceiling on their rise.
 
-#define GUIDE_EMPTY 128
 #define GUIDE_SHARP 64
 #define GUIDE_LEAST_OCTAVE (-5.0f)
-#define GUIDE_RISE_LEVELS 254.0f
 
 // A step's share of an average depends on the ray's length. The guide holds the risk for a ray of this many voxels.
 #define GUIDE_AVERAGE_VOXELS 64.0f

@@ -9,7 +9,7 @@
 namespace raylume {
 namespace {
 
-constexpr std::int64_t most_leaf_voxels = 32;
+constexpr std::int64_t most_voxels_measured_singly = 32;
 
 double squared_length(const glm::dvec3& way) { return glm::dot(way, way); }
 
@@ -40,7 +40,7 @@ struct DistanceCut {
         std::erase_if(
             near, [&](const glm::dvec3& centre) { return squared_length(centre - middle) > rival * rival * 1.001; });
 
-        if (voxel_count(block.size) <= most_leaf_voxels) {
+        if (voxel_count(block.size) <= most_voxels_measured_singly) {
             return shares.limit(block, [&](const glm::dvec3& index) {
                 return 0.5 + (reach - distance_to(index_to_world * glm::dvec4(index, 1), near)) / edge_width;
             });

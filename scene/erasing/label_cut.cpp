@@ -11,7 +11,7 @@ namespace raylume {
 namespace {
 
 constexpr double most_map_voxels = 1 << 15;
-constexpr std::int64_t most_leaf_voxels = 512;
+constexpr std::int64_t most_voxels_looked_up_singly = 512;
 
 /// In voxels. Files keep their grids' places as floats, so equal grids differ a little.
 constexpr double same_place = 0.02;
@@ -106,7 +106,7 @@ void cut_on_another_grid(Shares& shares, const VoxelBlock& block, const glm::dma
             if (chosen.values().front() == 0) shares.erase(block);
             return;
         }
-        if (voxel_count(block.size) <= most_leaf_voxels) {
+        if (voxel_count(block.size) <= most_voxels_looked_up_singly) {
             // A coarse map's edge spans many of these voxels.
             const double sharpness = std::max(1 / (cut_edge_voxels * std::max({steps.x, steps.y, steps.z})), 1.0);
             return shares.limit(block, [&](const glm::dvec3& index) {

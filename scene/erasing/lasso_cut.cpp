@@ -11,7 +11,7 @@
 namespace raylume {
 namespace {
 
-constexpr std::int64_t most_leaf_voxels = 96;
+constexpr std::int64_t most_voxels_projected_singly = 96;
 
 struct Edge {
     glm::dvec2 from;
@@ -114,7 +114,7 @@ private:
         if (found.fate == Fate::erased) shares.erase(block);
         if (found.fate != Fate::unknown) return;
         if (!found.near.empty()) edges = found.near;
-        if (voxel_count(block.size) <= most_leaf_voxels) {
+        if (voxel_count(block.size) <= most_voxels_projected_singly) {
             return shares.limit(block, [&](const glm::dvec3& index) { return share_at(index, edges, found.known); });
         }
         // Along the line of sight a block may stay long.

@@ -19,6 +19,22 @@ TEST(Fuzzing, ABundleHoldsArgumentsAndFilesThatStayInTheirFolder) {
     EXPECT_TRUE(std::filesystem::is_empty(folder / "four"));
 }
 
+/// Its file is that target's seed.
+TEST(Fuzzing, ThePyramidTargetReadsAWholeEntryAndRefusesAChangedOne) {
+    const test::ScratchFolder folder;
+    const std::filesystem::path entry = folder / "seed.pyramid";
+    TileStore tiles(fuzzed_pyramid_shape(), 1, entry);
+    const std::array<std::byte, 64> voxels{std::byte{7}};
+    tiles.add(1, {}, voxels);
+    tiles.add_constant(2, {}, voxels.data());
+    tiles.publish(fuzzed_pyramid_identity);
+
+    const Target& target = *target_named("pyramid");
+    EXPECT_NO_THROW(target.use({.file = entry}));
+    const std::filesystem::path changed = folder.write("changed.pyramid", test::read_file(entry).replace(0, 1, "8"));
+    EXPECT_THROW(target.use({.file = changed}), TileFailure);
+}
+
 /// Each is named TARGET-WHAT.
 TEST(Fuzzing, RegressionsAreReadOrRefused) {
     set_host_budget(fuzzing_budget);

@@ -128,6 +128,17 @@ void settings(const Input& input) {
     require(warnings.empty(), "settings that were written can be read");
 }
 
+void pyramid(const Input& input) {
+    TileStore tiles(fuzzed_pyramid_shape(), input.file, fuzzed_pyramid_identity);
+    static_cast<void>(tiles.source_bounds().of({.size = tiles.shape().sizes[0]}));
+    for (std::size_t level = tiles.first_level(); level < tiles.shape().sizes.size(); ++level) {
+        const VoxelRegion whole{.size = tiles.shape().sizes[level]};
+        std::vector<std::byte> voxels(static_cast<std::size_t>(voxel_count(whole.size)));
+        tiles.read(level, {whole, 1, voxels.data()});
+        static_cast<void>(tiles.known_bounds(level, whole));
+    }
+}
+
 // tools/fuzz.py knows which kinds of target take a folder, and which JSON file is whose.
 constexpr Target table[] = {
     {"nrrd", ".nrrd .nhdr", volume_file},
@@ -161,6 +172,7 @@ constexpr Target table[] = {
     {"environment", ".hdr .exr", environment},
     {"settings", "settings.json", settings},
     {"kernel", ".cubin .fatbin .ptx", kernel},
+    {"pyramid", ".pyramid", pyramid},
 };
 
 bool takes(const Target& target, std::string_view file) {

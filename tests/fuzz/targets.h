@@ -4,10 +4,16 @@
 #include <span>
 #include <string_view>
 
+#include "io/pyramid/tile_store.h"
+
 namespace raylume::fuzz {
 
 /// So small that a header which asks for much is refused quickly.
 inline constexpr std::uint64_t fuzzing_budget = 16U << 20U;
+
+/// A cached pyramid is read only as that of one volume.
+inline PyramidShape fuzzed_pyramid_shape() { return {VoxelType::uint8, {{8, 8, 8}, {4, 4, 4}, {2, 2, 2}}}; }
+inline constexpr const char* fuzzed_pyramid_identity = "fuzzed";
 
 struct Input {
     std::filesystem::path folder;

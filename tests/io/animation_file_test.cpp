@@ -8,6 +8,7 @@
 #include "io/load_scene.h"
 #include "scene/animation.h"
 #include "scene/error.h"
+#include "tests/io/without_voxels.h"
 #include "tests/support/files.h"
 
 namespace raylume::test {
@@ -15,14 +16,6 @@ namespace {
 
 using glm::dvec3;
 using testing::HasSubstr;
-
-Scene without_voxels(Scene scene) {
-    for (Layer& layer : scene.volumes) layer.voxels = nullptr;
-    for (Keyframe& keyframe : scene.animation.keyframes) {
-        keyframe.scene = std::make_shared<Scene>(without_voxels(*keyframe.scene));
-    }
-    return scene;
-}
 
 class AnimationFile : public testing::Test {
 protected:

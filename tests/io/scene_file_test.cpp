@@ -9,6 +9,7 @@
 #include "io/json_field.h"
 #include "io/load_scene.h"
 #include "scene/error.h"
+#include "tests/io/without_voxels.h"
 #include "tests/support/files.h"
 
 namespace raylume::test {
@@ -19,12 +20,6 @@ namespace fs = std::filesystem;
 LoadedScene load(const std::vector<fs::path>& inputs, const LoadRequest& request = {}) {
     Progress progress;
     return load_scene(inputs, request, progress);
-}
-
-/// Opening a file again gives another source, so scenes are compared without theirs.
-Scene without_voxels(Scene scene) {
-    for (Layer& layer : scene.volumes) layer.voxels = nullptr;
-    return scene;
 }
 
 class SceneFile : public testing::Test {

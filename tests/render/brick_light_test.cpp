@@ -13,12 +13,12 @@ using glm::dvec3;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr int side = 16;
+constexpr int traced_side = 16;
 
 /// Small bricks, and room for all of them.
 constexpr DrawOptions small_bricks_fit{.budget_bytes = 9 * mebibyte / 2, .always_bricks = true};
 
-Scene lit_hills() {
+Scene lit_ripples() {
     const Scene rippled = rippled_scene();
     Scene scene = path_scene(rippled.camera, rippled.volumes);
     scene.path.bounces = 3;
@@ -43,34 +43,34 @@ double share_unlike(const LinearImage& a, const LinearImage& b) {
 }
 
 TEST_P(EveryBackend, PathsInBricksAreThoseOfTheWholeVolume) {
-    Scene scene = lit_hills();
+    Scene scene = lit_ripples();
     scene.path.surfaces = false;
-    const LinearImage whole = traced(renderer(), scene, 2, side, in_step());
-    ASSERT_GT(glm::distance(pixel_of(whole, side / 2, side / 2), pixel_of(whole, 0, 0)), 0.05);
-    EXPECT_LT(share_unlike(traced(renderer(), scene, 2, side, in_step(all_bricks_fit)), whole), 0.05);
+    const LinearImage whole = traced(renderer(), scene, 2, traced_side, in_step());
+    ASSERT_GT(glm::distance(pixel_of(whole, traced_side / 2, traced_side / 2), pixel_of(whole, 0, 0)), 0.05);
+    EXPECT_LT(share_unlike(traced(renderer(), scene, 2, traced_side, in_step(all_bricks_fit)), whole), 0.05);
 
     scene.path.surfaces = true;
-    const LinearImage many = traced(renderer(), scene, 48, side);
-    const LinearImage found = traced(renderer(), scene, 48, side, all_bricks_fit);
+    const LinearImage many = traced(renderer(), scene, 48, traced_side);
+    const LinearImage found = traced(renderer(), scene, 48, traced_side, all_bricks_fit);
     EXPECT_LT(glm::distance(mean_of(found), mean_of(many)), 0.015);
     ++scene.path.seed;
-    EXPECT_LT(distance_between(found, many), 1.3 * distance_between(traced(renderer(), scene, 48, side), many));
+    EXPECT_LT(distance_between(found, many), 1.3 * distance_between(traced(renderer(), scene, 48, traced_side), many));
     EXPECT_THAT(renderer().take_notes(), testing::IsEmpty());
 }
 
 TEST_P(EveryBackend, PathsThatDoNotFitKeepTheCamerasDetailAndSaySo) {
-    const Scene scene = lit_hills();
-    const LinearImage whole = traced(renderer(), scene, 4, side, in_step());
-    LinearImage found = traced(renderer(), scene, 4, side, in_step(few_bricks_fit));
+    const Scene scene = lit_ripples();
+    const LinearImage whole = traced(renderer(), scene, 4, traced_side, in_step());
+    LinearImage found = traced(renderer(), scene, 4, traced_side, in_step(few_bricks_fit));
     EXPECT_THAT(renderer().take_notes(), ElementsAre(HasSubstr("scattered light")));
     EXPECT_LT(glm::distance(mean_of(found), mean_of(whole)), 0.03);
     // Only the camera's rays decide on alpha.
     Scene seen = scene;
     seen.path.bounces = 0;
-    const LinearImage direct = traced(renderer(), seen, 4, side, in_step({.transparent = true}));
+    const LinearImage direct = traced(renderer(), seen, 4, traced_side, in_step({.transparent = true}));
     DrawOptions options = in_step(few_bricks_fit);
     options.transparent = true;
-    found = traced(renderer(), scene, 4, side, options);
+    found = traced(renderer(), scene, 4, traced_side, options);
     int unlike = 0;
     for (std::size_t i = 3; i < found.rgba.size(); i += 4)
         unlike += std::abs(found.rgba[i] - direct.rgba[i]) > 0.01F ? 1 : 0;
@@ -116,11 +116,11 @@ TEST_F(LightInBricks, ShadowsFollowTheDetailAsItComes) {
 }
 
 TEST_F(LightInBricks, SamplesOfStandInsAreTracedAgain) {
-    const Scene scene = lit_hills();
+    const Scene scene = lit_ripples();
     constexpr int samples = 24;
     DrawOptions options = in_step(small_bricks_fit);
     options.patience_ms = 10'000;
-    const std::unique_ptr<Canvas> canvas = renderer.make_canvas(side, side);
+    const std::unique_ptr<Canvas> canvas = renderer.make_canvas(traced_side, traced_side);
     Progress progress;
     EXPECT_GT(renderer.draw(scene, options, *canvas, progress).bricks.coming, 0);
     EXPECT_GT(mean_of(renderer.linear_picture()).r, 0.1);
@@ -129,37 +129,40 @@ TEST_F(LightInBricks, SamplesOfStandInsAreTracedAgain) {
         report = renderer.draw(scene, options, *canvas, progress).bricks;
     }
     EXPECT_EQ(report.coming, 0);
-    EXPECT_LT(share_unlike(renderer.linear_picture(), traced(other, scene, samples, side, in_step(small_bricks_fit))),
-              0.03);
+    EXPECT_LT(
+        share_unlike(renderer.linear_picture(), traced(other, scene, samples, traced_side, in_step(small_bricks_fit))),
+        0.03);
 }
 
 TEST_F(LightInBricks, AViewerThatHasNoRoomStillGathersSamples) {
-    const Scene scene = lit_hills();
+    const Scene scene = lit_ripples();
     DrawOptions options = few_bricks_fit;
     options.patience_ms = 10'000;
-    const std::unique_ptr<Canvas> canvas = renderer.make_canvas(side, side);
+    const std::unique_ptr<Canvas> canvas = renderer.make_canvas(traced_side, traced_side);
     Progress progress;
     for (; options.first_sample < 64; ++options.first_sample) renderer.draw(scene, options, *canvas, progress);
-    const LinearImage many = traced(other, scene, 128, side);
-    EXPECT_LT(distance_between(renderer.linear_picture(), many), distance_between(traced(other, scene, 8, side), many));
+    const LinearImage many = traced(other, scene, 128, traced_side);
+    EXPECT_LT(distance_between(renderer.linear_picture(), many),
+              distance_between(traced(other, scene, 8, traced_side), many));
 }
 
 TEST_F(LightInBricks, APictureDoesNotDependOnWhatWasLoadedBefore) {
-    Scene scene = lit_hills();
+    Scene scene = lit_ripples();
     scene.path.denoise = true;
     for (const DrawOptions& options : {small_bricks_fit, few_bricks_fit}) {
-        const LinearImage cold = traced(renderer, scene, 3, side, options);
-        EXPECT_LT(distance_between(traced(renderer, scene, 3, side, options), cold), 2e-3);
+        const LinearImage cold = traced(renderer, scene, 3, traced_side, options);
+        EXPECT_LT(distance_between(traced(renderer, scene, 3, traced_side, options), cold), 2e-3);
     }
 }
 
 TEST_F(LightInBricks, SamplesAreAddedToAFilmThatWasWritten) {
-    const Scene scene = lit_hills();
-    const std::unique_ptr<Canvas> canvas = renderer.make_canvas(side, side);
+    const Scene scene = lit_ripples();
+    const std::unique_ptr<Canvas> canvas = renderer.make_canvas(traced_side, traced_side);
     Progress progress;
     std::vector<LinearImage> pictures;
     for (DrawOptions options : {in_step(), in_step(all_bricks_fit)}) {
-        renderer.write_film(scene, *canvas, std::vector(std::size_t{FILM_DENOISER} * side * side, glm::vec4(0)));
+        renderer.write_film(scene, *canvas,
+                            std::vector(std::size_t{FILM_DENOISER} * traced_side * traced_side, glm::vec4(0)));
         options.first_sample = 3;
         renderer.draw(scene, options, *canvas, progress);
         pictures.push_back(renderer.linear_picture());
@@ -169,7 +172,7 @@ TEST_F(LightInBricks, SamplesAreAddedToAFilmThatWasWritten) {
 }
 
 TEST_F(LightInBricks, ShellsLabelsSpheresAndCutFacesAmongPaths) {
-    Scene scene = lit_hills();
+    Scene scene = lit_ripples();
     scene.volumes[0].shell.emplace();
     VolumeInfo info = uneven_grid(VoxelType::uint8);
     info.kind = VolumeKind::labels;
@@ -178,12 +181,12 @@ TEST_F(LightInBricks, ShellsLabelsSpheresAndCutFacesAmongPaths) {
     scene.spheres = {SphereGroup(std::vector{Sphere{{8, -8, 0}, 3, red}})};
     scene.clip = {{.normal = {0.2, 0.1, -1}}};
     scene.cuts.faces = true;
-    const Image whole = other.render(scene, side, side, {.samples = 32});
+    const Image whole = other.render(scene, traced_side, traced_side, {.samples = 32});
     for (const std::uint64_t budget : {16 * mebibyte, 2 * mebibyte}) {
-        EXPECT_GT(
-            psnr(renderer.render(scene, side, side, {.samples = 32, .budget_bytes = budget, .always_bricks = true}),
-                 whole),
-            28)
+        EXPECT_GT(psnr(renderer.render(scene, traced_side, traced_side,
+                                       {.samples = 32, .budget_bytes = budget, .always_bricks = true}),
+                       whole),
+                  28)
             << budget;
     }
 }

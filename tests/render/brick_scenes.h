@@ -3,11 +3,10 @@
 #include <atomic>
 
 #include "render/renderer.h"
+#include "scene/byte_units.h"
 #include "tests/render/scenes.h"
 
 namespace raylume::test {
-
-inline constexpr std::uint64_t mebibyte = 1 << 20;
 
 /// hills() with ripples a few voxels long, which no coarser level keeps.
 double rippled_hills(const glm::dvec3& world);

@@ -17,8 +17,8 @@ namespace {
 using glm::dvec3;
 using glm::vec4;
 
-constexpr int side = 48;
-constexpr std::size_t pixels = std::size_t{side} * side;
+constexpr int film_side = 48;
+constexpr std::size_t pixels = std::size_t{film_side} * film_side;
 
 /// What a pixel's samples converge on.
 struct Truth {
@@ -40,7 +40,7 @@ std::pair<std::vector<float>, std::vector<float>> denoised(const std::string& ba
     std::mt19937 random(3);
     std::vector<float> before;
     for (std::size_t i = 0; i < pixels; ++i) {
-        const Truth truth = truths(static_cast<int>(i % side), static_cast<int>(i / side));
+        const Truth truth = truths(static_cast<int>(i % film_side), static_cast<int>(i / film_side));
         const float brighter =
             static_cast<float>(std::binomial_distribution(samples)(random)) / static_cast<float>(samples);
         const float low = truth.light * (1 - truth.noise);
@@ -54,11 +54,11 @@ std::pair<std::vector<float>, std::vector<float>> denoised(const std::string& ba
     store->write(std::as_bytes(std::span(film)), 0);
 
     Launch launch;
-    launch.frame.width = launch.frame.height = side;
+    launch.frame.width = launch.frame.height = film_side;
     launch.frame.origin_spread = 0.002F;
     launch.frame.path.exposure = 1;
     launch.stores[STORE_FILM] = store.get();
-    const std::unique_ptr<Canvas> canvas = device->make_canvas(side, side);
+    const std::unique_ptr<Canvas> canvas = device->make_canvas(film_side, film_side);
     Progress progress;
     PassRunner passes(*device, launch, *canvas, progress);
     const int plane = Denoiser().run(scene, options, passes);
@@ -95,10 +95,10 @@ TEST_P(EveryBackend, TheDenoiserKeepsEdgesInAlbedoNormalAndDepth) {
     for (const Truth& right : {Truth{.light = 0.5F, .albedo = 0.02F}, Truth{.light = 0.5F, .normal = {1, 0, 0}},
                                Truth{.light = 0.5F, .depth = 2.5F}}) {
         const std::vector<float> after =
-            denoised(GetParam(), [&](int x, int) { return x < side / 2 ? Truth() : right; }, 16).second;
+            denoised(GetParam(), [&](int x, int) { return x < film_side / 2 ? Truth() : right; }, 16).second;
         double rise = 0;
-        for (std::size_t row = 0; row < pixels; row += side)
-            rise += (after[row + side / 2] - after[row + side / 2 - 1]) / side;
+        for (std::size_t row = 0; row < pixels; row += film_side)
+            rise += (after[row + film_side / 2] - after[row + film_side / 2 - 1]) / film_side;
         EXPECT_NEAR(rise, 0.1, 0.035);
     }
 }

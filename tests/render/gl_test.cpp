@@ -22,8 +22,8 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-constexpr int width = 37;
-constexpr int height = 29;
+constexpr int odd_width = 37;
+constexpr int odd_height = 29;
 
 int largest_difference(const Image& one, const Image& other) {
     int largest = 0;
@@ -32,7 +32,7 @@ int largest_difference(const Image& one, const Image& other) {
     return largest;
 }
 
-Image on_processor(const Scene& scene) { return Renderer(cpu::open_device({})).render(scene, width, height); }
+Image on_processor(const Scene& scene) { return Renderer(cpu::open_device({})).render(scene, odd_width, odd_height); }
 
 Scene wavy_scene(Mode mode = Mode::dvr) {
     std::mt19937 random(1);
@@ -155,11 +155,13 @@ TEST_F(Gl, ProgramsComeFromTheCacheUnlessTheDriverRefusesThem) {
 
 TEST_F(Gl, DrawsStraightIntoTheWindowsTexture) {
     const Scene scene = wavy_scene();
-    Image shown{width, height, std::vector<std::uint8_t>(std::size_t{4} * width * height)};
+    Image shown{odd_width, odd_height, std::vector<std::uint8_t>(std::size_t{4} * odd_width * odd_height)};
     context().run([&] {
-        const gl::Texture texture(context(), GL_TEXTURE_2D, {GL_RGBA8, 4}, {width, height, 1}, GL_LINEAR, "testing");
+        const gl::Texture texture(context(), GL_TEXTURE_2D, {GL_RGBA8, 4}, {odd_width, odd_height, 1}, GL_LINEAR,
+                                  "testing");
         Renderer renderer(gl::open_device({.backend = "gl", .for_window = true}));
-        const auto canvas = renderer.share_canvas({.width = width, .height = height, .texture = texture.name()});
+        const auto canvas =
+            renderer.share_canvas({.width = odd_width, .height = odd_height, .texture = texture.name()});
         EXPECT_EQ(canvas->route(), FrameRoute::texture);
         Progress progress;
         renderer.draw(scene, {}, *canvas, progress);
@@ -168,7 +170,7 @@ TEST_F(Gl, DrawsStraightIntoTheWindowsTexture) {
         glBindTexture(GL_TEXTURE_2D, texture.name());
         glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, shown.rgba.data());
     });
-    EXPECT_EQ(shown.rgba, open().render(scene, width, height).rgba);
+    EXPECT_EQ(shown.rgba, open().render(scene, odd_width, odd_height).rgba);
 }
 
 TEST_F(Gl, WithoutTheWindowsContextItSharesNothing) {
@@ -178,10 +180,10 @@ TEST_F(Gl, WithoutTheWindowsContextItSharesNothing) {
 
 TEST_F(Gl, OtherDevicesLeaveAContextInUseAlone) {
     const Scene scene = wavy_scene();
-    const Image expected = open().render(scene, width, height);
+    const Image expected = open().render(scene, odd_width, odd_height);
     context().run([&] {
         const gl::Buffer mark(context(), 4, "testing");
-        const auto draw = [&] { return open().render(scene, width, height); };
+        const auto draw = [&] { return open().render(scene, odd_width, odd_height); };
         std::future<Image> elsewhere = std::async(std::launch::async, draw);
         EXPECT_FALSE(gl::list_devices().empty());
         EXPECT_EQ(draw().rgba, expected.rgba);
@@ -192,13 +194,14 @@ TEST_F(Gl, OtherDevicesLeaveAContextInUseAlone) {
 
 TEST_F(Gl, TwoRenderersTakeTurnsOnOneThread) {
     const std::array scenes{wavy_scene(), wavy_scene(Mode::mip)};
-    const std::array alone{open().render(scenes[0], width, height), open().render(scenes[1], width, height)};
+    const std::array alone{open().render(scenes[0], odd_width, odd_height),
+                           open().render(scenes[1], odd_width, odd_height)};
     ASSERT_NE(alone[0].rgba, alone[1].rgba);
     Renderer one = open();
     Renderer other = open();
     for (int turn = 0; turn < 2; ++turn) {
-        EXPECT_EQ(one.render(scenes[0], width, height).rgba, alone[0].rgba);
-        EXPECT_EQ(other.render(scenes[1], width, height).rgba, alone[1].rgba);
+        EXPECT_EQ(one.render(scenes[0], odd_width, odd_height).rgba, alone[0].rgba);
+        EXPECT_EQ(other.render(scenes[1], odd_width, odd_height).rgba, alone[1].rgba);
     }
 }
 
@@ -211,8 +214,8 @@ TEST_F(Gl, BytesAreFilteredMoreFinelyThanAByte) {
     scene.volumes = {{.voxels = made_volume({.size = {2, 2, 2}}, ramp),
                       .transfer = {{{100, glm::dvec3(0), 1}, {101, glm::dvec3(1), 1}}}}};
     const Image expected = on_processor(scene);
-    ASSERT_NEAR(expected.rgba.at(std::size_t{4} * (height / 2 * width + width / 2)), 128, 2);
-    EXPECT_LE(largest_difference(open().render(scene, width, height), expected), 3);
+    ASSERT_NEAR(expected.rgba.at(std::size_t{4} * (odd_height / 2 * odd_width + odd_width / 2)), 128, 2);
+    EXPECT_LE(largest_difference(open().render(scene, odd_width, odd_height), expected), 3);
 }
 
 TEST_F(Gl, RaysThatTheDriverCutsShortAreAnError) {
@@ -235,8 +238,10 @@ TEST_F(Gl, SourceThatFailsMidwayEndsTheUpload) {
     Scene broken = wavy_scene();
     broken.volumes[0].voxels = std::make_shared<FailingVolume>();
     Renderer renderer = open();
-    EXPECT_THAT([&] { renderer.render(broken, width, height); }, ThrowsMessage<FileError>(HasSubstr("ends early")));
-    EXPECT_EQ(renderer.render(wavy_scene(), width, height).rgba, open().render(wavy_scene(), width, height).rgba);
+    EXPECT_THAT([&] { renderer.render(broken, odd_width, odd_height); },
+                ThrowsMessage<FileError>(HasSubstr("ends early")));
+    EXPECT_EQ(renderer.render(wavy_scene(), odd_width, odd_height).rgba,
+              open().render(wavy_scene(), odd_width, odd_height).rgba);
 }
 
 TEST_F(Gl, LimitsAndMemoryAreNamed) {

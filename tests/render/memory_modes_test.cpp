@@ -16,9 +16,9 @@ namespace {
 using glm::dvec3;
 using testing::HasSubstr;
 
-class Dice {
+class SphereDice {
 public:
-    explicit Dice(unsigned seed) : random_(seed) {}
+    explicit SphereDice(unsigned seed) : random_(seed) {}
 
     double number(double low, double high) { return std::uniform_real_distribution(low, high)(random_); }
     dvec3 point(double low, double high) { return {number(low, high), number(low, high), number(low, high)}; }
@@ -77,7 +77,7 @@ Image expect_one_picture(Renderer& renderer, const Scene& scene, DrawOptions opt
 }
 
 TEST_P(EveryBackend, EveryMemoryModeIsThePlainLoopOnRandomScenes) {
-    Dice dice(7);
+    SphereDice dice(7);
     int with_content = 0;
     for (const int count : {1, 2, 3, 7, 8, 9, 16, 17, 33, 64, 100, 257, 511, 513, 1024, 1025, 2100, 5000, 9000}) {
         SCOPED_TRACE(count);
@@ -87,7 +87,7 @@ TEST_P(EveryBackend, EveryMemoryModeIsThePlainLoopOnRandomScenes) {
 }
 
 TEST_P(EveryBackend, EveryMemoryModeIsThePlainLoopAmongVolumes) {
-    Dice dice(8);
+    SphereDice dice(8);
     for (const Mode mode : {Mode::dvr, Mode::mip, Mode::iso}) {
         Scene scene = dice.scene(150);
         scene.mode = mode;
@@ -97,7 +97,7 @@ TEST_P(EveryBackend, EveryMemoryModeIsThePlainLoopAmongVolumes) {
 }
 
 TEST_P(EveryBackend, EveryMemoryModeIsThePlainLoopInLightAndShadow) {
-    Dice dice(9);
+    SphereDice dice(9);
     for (int round = 0; round < 6; ++round) {
         Scene scene = dice.scene(20 + 60 * round);
         scene.shadows = {.cast = round % 3 != 0, .softness = round % 2 * 25.0, .occlusion = round % 3 != 1};
@@ -106,7 +106,7 @@ TEST_P(EveryBackend, EveryMemoryModeIsThePlainLoopInLightAndShadow) {
 }
 
 TEST_P(EveryBackend, TheTreeSurvivesAwkwardScenes) {
-    Dice dice(10);
+    SphereDice dice(10);
     const Camera outside{.position = {20, -35, 14}};
     std::vector<Sphere> nested;
     std::vector<Sphere> halving;

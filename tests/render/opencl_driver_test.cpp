@@ -6,6 +6,7 @@
 
 #include "api/backends.h"
 #include "render/opencl/grid.h"
+#include "scene/byte_units.h"
 #include "tests/render/scenes.h"
 #include "tests/support/files.h"
 #include "tests/support/picture.h"
@@ -92,7 +93,6 @@ TEST_F(OpenClDriver, ACommandThatFailsLaterGivesItsOwnError) {
 }
 
 TEST_F(OpenClDriver, AVolumePastTheAllocationLimitIsRefusedWithBothSizes) {
-    constexpr std::size_t mebibyte = 1 << 20;
     const std::size_t limit = context->largest_allocation() / mebibyte;
     EXPECT_THAT(
         [&] { return Grid(*context, grid_format(TexelFormat::unorm8), {1024, 1024, limit + 1}, "the volume"); },

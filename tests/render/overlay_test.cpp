@@ -16,7 +16,7 @@ using glm::dvec2;
 using glm::dvec3;
 using testing::ElementsAre;
 
-constexpr glm::ivec2 size{400, 300};
+constexpr glm::ivec2 overlaid{400, 300};
 
 Scene patient(const Annotations& annotations) {
     VolumeInfo info = grid({4, 4, 4});
@@ -29,14 +29,14 @@ Scene patient(const Annotations& annotations) {
 
 std::vector<std::string> texts_of(const Scene& scene) {
     std::vector<std::string> texts;
-    for (const OverlayText& text : lay_out_overlay(scene, size).texts) texts.push_back(text.lettering.text);
+    for (const OverlayText& text : lay_out_overlay(scene, overlaid).texts) texts.push_back(text.lettering.text);
     return texts;
 }
 
 Image painted(const Scene& scene, std::uint8_t level, std::uint8_t alpha = 255) {
-    Image image{size.x, size.y, std::vector<std::uint8_t>(std::size_t{4} * size.x * size.y, level)};
+    Image image{overlaid.x, overlaid.y, std::vector<std::uint8_t>(std::size_t{4} * overlaid.x * overlaid.y, level)};
     for (std::size_t at = 3; at < image.rgba.size(); at += 4) image.rgba[at] = alpha;
-    paint_overlay(lay_out_overlay(scene, size), image);
+    paint_overlay(lay_out_overlay(scene, overlaid), image);
     return image;
 }
 
@@ -49,12 +49,12 @@ TEST(Overlay, TheScaleBarIsAsLongAsItSays) {
     EXPECT_THAT(texts_of(scene), ElementsAre("50 mm"));
     const Image image = painted(scene, 0);
     int lit = 0;
-    for (int x = 0; x < size.x; ++x) lit += level_at(image, x, size.y - 15, 0) == 255 ? 1 : 0;
+    for (int x = 0; x < overlaid.x; ++x) lit += level_at(image, x, overlaid.y - 15, 0) == 255 ? 1 : 0;
     EXPECT_EQ(lit, 100);
 
     scene.camera = {.position = {0, -0.03, 0}, .fov = 90};  // Sees 0.06 at its target.
     EXPECT_THAT(texts_of(scene), ElementsAre("0.02 mm"));
-    EXPECT_EQ(lay_out_overlay(scene, size).boxes.at(0).size.x, 100);
+    EXPECT_EQ(lay_out_overlay(scene, overlaid).boxes.at(0).size.x, 100);
 }
 
 TEST(Overlay, GrowsWithThePicture) {
@@ -68,8 +68,8 @@ TEST(Overlay, GrowsWithThePicture) {
 TEST(Overlay, LettersNameThePatientsSidesRightLeftBelowAndAbove) {
     Scene scene = patient({.letters = true});
     EXPECT_THAT(texts_of(scene), ElementsAre("L", "R", "I", "S"));
-    EXPECT_GT(lay_out_overlay(scene, size).texts[0].corner.x, 380);
-    EXPECT_GT(lay_out_overlay(scene, size).texts[2].corner.y, 270);
+    EXPECT_GT(lay_out_overlay(scene, overlaid).texts[0].corner.x, 380);
+    EXPECT_GT(lay_out_overlay(scene, overlaid).texts[2].corner.y, 270);
     scene.camera.position = {300, -400, 0};
     EXPECT_THAT(texts_of(scene), ElementsAre("LP", "RA", "I", "S"));
     scene.slices.shown = SlicePlane::axial;
@@ -82,12 +82,12 @@ TEST(Overlay, LettersNameThePatientsSidesRightLeftBelowAndAbove) {
 TEST(Overlay, ARulerJoinsItsEndsAndGivesTheirTrueDistance) {
     Scene scene = patient({.rulers = {{{0, 0, 0}, {30, 120, 40}}}});
     EXPECT_THAT(texts_of(scene), ElementsAre("130 mm"));
-    const OverlayLine line = lay_out_overlay(scene, size).lines.at(0);
+    const OverlayLine line = lay_out_overlay(scene, overlaid).lines.at(0);
     EXPECT_LT(glm::distance(line.from, dvec2(200, 150)) + glm::distance(line.to, dvec2(260, 70)), 1e-9);
     EXPECT_GT(level_at(painted(scene, 0), 229, 110, 0), 200);
 
     scene.slices = {.shown = SlicePlane::axial, .crosshair = dvec3(0)};
-    EXPECT_TRUE(lay_out_overlay(scene, size).lines.empty());
+    EXPECT_TRUE(lay_out_overlay(scene, overlaid).lines.empty());
     scene.annotations.rulers = {{{0, 0, 0}, {1, 1, 0}}};
     EXPECT_THAT(texts_of(scene), testing::Contains("1.414 mm"));
 }
@@ -98,7 +98,7 @@ TEST(Overlay, TheColourBarHasEachValuesColourAtItsTick) {
     scene.volumes[0].transfer.offset = -1000;
     scene.volumes[0].transfer.scale = 0.1;
     ASSERT_THAT(texts_of(scene), ElementsAre("−1000", "−500", "0"));
-    const Overlay overlay = lay_out_overlay(scene, size);
+    const Overlay overlay = lay_out_overlay(scene, overlaid);
     const auto middle = static_cast<int>(overlay.texts[1].corner.x + overlay.texts[1].size.x / 2);
     const Image image = painted(scene, 0);
     for (const int part : {0, 2}) EXPECT_NEAR(level_at(image, middle, overlay.boxes.back().corner.y, part), 128, 4);
@@ -133,7 +133,7 @@ TEST(Overlay, TextStandsOutFromAnyPictureAndFromNone) {
     const Image clear = painted(scene, 0, 0);
     const Image grey = painted(scene, 128);
     EXPECT_EQ(level_at(clear, 5, 5, 3), 0);
-    for (int x = 0; x < size.x; ++x) {
+    for (int x = 0; x < overlaid.x; ++x) {
         EXPECT_NEAR(std::lerp(128, level_at(clear, x, 150, 0), level_at(clear, x, 150, 3) / 255.0),
                     level_at(grey, x, 150, 0), 1.5);
     }

@@ -9,7 +9,7 @@ namespace raylume::test {
 namespace {
 
 using glm::dvec3;
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 SphereGroup ball(const Sphere& sphere, const SphereMaterial& material = {}) {
     SphereGroup group(std::vector{sphere});

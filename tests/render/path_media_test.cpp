@@ -12,9 +12,9 @@ namespace raylume::test {
 namespace {
 
 using glm::dvec3;
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
-Scene lit_hills() {
+Scene hills_in_daylight() {
     Scene scene = hill_scene(Mode::path);
     scene.camera.fov = 20;
     scene.path = with_studio({.denoise = false}, "daylight");
@@ -39,7 +39,7 @@ TEST_P(EveryBackend, PathWhiteMediumVanishesInAWhiteEnvironment) {
 
 TEST_P(EveryBackend, PathShadowRaysAndBouncesAddUpInAFurnace) {
     // Two lights that each fill half the sky.
-    Scene scene = lit_hills();
+    Scene scene = hills_in_daylight();
     scene.background = white;
     scene.path.environment = {.colour = black};
     scene.path.lights = {sun_from({1, 2, 3}, 180), sun_from({-1, -2, -3}, 180)};
@@ -150,7 +150,7 @@ TEST_P(EveryBackend, PathDeepMediumReflectsAsChandrasekharSays) {
 }
 
 TEST_P(EveryBackend, PathErrorFallsAsTheRootOfTheSamples) {
-    Scene scene = lit_hills();
+    Scene scene = hills_in_daylight();
     const auto error_after = [&](int samples) {
         scene.path.seed = 1;
         const LinearImage one = traced(renderer(), scene, samples, 24);
@@ -163,7 +163,7 @@ TEST_P(EveryBackend, PathErrorFallsAsTheRootOfTheSamples) {
 }
 
 TEST_P(EveryBackend, PathAgreesWithTheProcessorAndWithOneMajorant) {
-    Scene scene = lit_hills();
+    Scene scene = hills_in_daylight();
     const std::unique_ptr<Renderer> processor = open_renderer({.backend = "cpu"}).renderer;
     const LinearImage expected = traced(*processor, scene, 64, 16);
     scene.path.seed = 1;
@@ -190,7 +190,7 @@ TEST_P(EveryBackend, PathLocalMajorantsSaveFetches) {
 }
 
 TEST_P(EveryBackend, PathDependsOnlyOnSeedPlaceAndSample) {
-    Scene scene = lit_hills();
+    Scene scene = hills_in_daylight();
     scene.path.aperture = 0.05;
     const LinearImage whole = traced(renderer(), scene, 5, 16);
 
@@ -215,7 +215,7 @@ TEST_P(EveryBackend, PathFollowsEveryEdit) {
         [](Scene& scene) { scene.volumes[0].voxels = even_layer(scene.volumes[0].voxels->info(), red, 1).voxels; },
         [](Scene& scene) { scene.path.lights[0].direction.x = 1; },
         [](Scene& scene) { scene.path = with_studio(scene.path, "dramatic"); }};
-    Scene scene = lit_hills();
+    Scene scene = hills_in_daylight();
     scene.volumes[0].transfer.points.front().value = 14;
     for (std::size_t i = 0; i < edits.size(); ++i) {
         const LinearImage before = traced(renderer(), scene, 1);
@@ -233,7 +233,7 @@ TEST_P(EveryBackend, PathStaysFiniteForAnyTransferFunction) {
         return numbers.begin()[random() % numbers.size()];
     };
     const auto with_gaps = [](const dvec3& p) { return p.x > 2 && p.z > 0 ? std::nan("") : hills(p); };
-    Scene scene = lit_hills();
+    Scene scene = hills_in_daylight();
     scene.volumes = {layer_of(grid({9, 7, 8}, VoxelType::float32, spaced({1, 2, 1.5})), with_gaps, {})};
     Layer& layer = scene.volumes[0];
     for (int trial = 0; trial < 40; ++trial) {

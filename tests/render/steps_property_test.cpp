@@ -18,9 +18,9 @@ unsigned seed_count() {
 }
 
 /// The same scenes for a seed everywhere. Values lie between 0 and 255.
-class Dice {
+class SceneDice {
 public:
-    explicit Dice(unsigned seed) : random_(seed) {}
+    explicit SceneDice(unsigned seed) : random_(seed) {}
 
     double between(double low, double high) { return low + (high - low) * static_cast<double>(random_()) * 0x1p-32; }
     int below(int count) { return static_cast<int>(between(0, count)); }
@@ -109,9 +109,9 @@ void add_spike(TransferFunction& function, double value, double half_width, cons
     function.points.insert(place, spike.begin(), spike.end());
 }
 
-constexpr int side = 32;
+constexpr int stepped_side = 32;
 
-Picture fixed_steps(const Scene& scene) { return reference_picture(scene, side, side, {.step = 0.5}); }
+Picture fixed_steps(const Scene& scene) { return reference_picture(scene, stepped_side, stepped_side, {.step = 0.5}); }
 
 /// A feature is what makes `with` differ from `without`. Counts the pixels in which the exact picture and fixed steps
 /// both show it clearly, and expects at least half of that from the renderer in each.
@@ -124,9 +124,11 @@ int expect_feature_shown(Renderer& renderer, const Scene& with, const Scene& wit
         std::ranges::transform(one.colours, other.colours, levels.begin(), levels_apart);
         return levels;
     };
-    const auto in_exact = strengths([](const Scene& scene) { return reference_picture(scene, side, side); });
+    const auto in_exact =
+        strengths([](const Scene& scene) { return reference_picture(scene, stepped_side, stepped_side); });
     const auto in_fixed = strengths(fixed_steps);
-    const auto in_found = strengths([&](const Scene& scene) { return renderer.render(scene, side, side); });
+    const auto in_found =
+        strengths([&](const Scene& scene) { return renderer.render(scene, stepped_side, stepped_side); });
     int shown = 0;
     int lost = 0;
     testing::Message example;
@@ -135,8 +137,8 @@ int expect_feature_shown(Renderer& renderer, const Scene& with, const Scene& wit
         if (due < clearly) continue;
         ++shown;
         if (in_found[i] < due / 2 && lost++ == 0) {
-            example << "(" << i % side << ", " << i / side << ") changes by " << in_found[i] << " levels, by "
-                    << in_exact[i] << " exactly and by " << in_fixed[i] << " with fixed steps";
+            example << "(" << i % stepped_side << ", " << i / stepped_side << ") changes by " << in_found[i]
+                    << " levels, by " << in_exact[i] << " exactly and by " << in_fixed[i] << " with fixed steps";
         }
     }
     EXPECT_EQ(lost, 0) << "of " << shown << " pixels in mode " << static_cast<int>(with.mode) << "; " << example;
@@ -144,7 +146,7 @@ int expect_feature_shown(Renderer& renderer, const Scene& with, const Scene& wit
 }
 
 /// Makes the voxels that `is_feature` picks bright, and looks at them from near.
-int expect_voxels_shown(Renderer& renderer, Dice& dice, bool (*is_feature)(const glm::ivec3& offset, int axis)) {
+int expect_voxels_shown(Renderer& renderer, SceneDice& dice, bool (*is_feature)(const glm::ivec3& offset, int axis)) {
     const VolumeInfo info = dice.any_grid();
     const glm::ivec3 voxel(dice.in_cube(0, 1) * dvec3(info.size[0], info.size[1], info.size[2]));
     const int axis = dice.below(3);
@@ -168,32 +170,32 @@ int expect_voxels_shown(Renderer& renderer, Dice& dice, bool (*is_feature)(const
 }
 
 /// Runs a property for each seed. It returns how many pixels put it to the test.
-void for_each_seed(const std::function<int(Dice&)>& property) {
+void for_each_seed(const std::function<int(SceneDice&)>& property) {
     unsigned telling = 0;
     for (unsigned seed = 0; seed < seed_count(); ++seed) {
         SCOPED_TRACE(testing::Message() << "seed " << seed);
-        Dice dice(seed);
+        SceneDice dice(seed);
         if (property(dice) > 0) ++telling;
     }
     EXPECT_GT(telling, seed_count() / 2) << "too few of the scenes show anything";
 }
 
 TEST_P(EveryBackend, NoSpeckIsLost) {
-    for_each_seed([&](Dice& dice) {
+    for_each_seed([&](SceneDice& dice) {
         return expect_voxels_shown(renderer(), dice,
                                    [](const glm::ivec3& offset, int) { return offset == glm::ivec3(0); });
     });
 }
 
 TEST_P(EveryBackend, NoSheetIsLost) {
-    for_each_seed([&](Dice& dice) {
+    for_each_seed([&](SceneDice& dice) {
         return expect_voxels_shown(renderer(), dice,
                                    [](const glm::ivec3& offset, int axis) { return offset[axis] == 0; });
     });
 }
 
 TEST_P(EveryBackend, NoSpikeOfTheTransferFunctionIsLost) {
-    for_each_seed([&](Dice& dice) {
+    for_each_seed([&](SceneDice& dice) {
         const VolumeInfo info = dice.any_grid();
         const Formula field = dice.smooth(120, 100);
         Scene without{.camera = dice.any_camera({}, 24), .volumes = {stored(info, field, dice.haze_or_nothing())}};
@@ -220,7 +222,7 @@ double largest_jump(const Picture& found, const Picture& expected) {
 }
 
 TEST_P(EveryBackend, NoBlockEdgeShows) {
-    for_each_seed([&](Dice& dice) {
+    for_each_seed([&](SceneDice& dice) {
         const VolumeInfo info = dice.any_grid();
         const Formula field = dice.smooth(110, 100);
         std::vector<TransferPoint> points = dice.haze_or_nothing();
@@ -230,10 +232,10 @@ TEST_P(EveryBackend, NoBlockEdgeShows) {
         const Scene scene{.mode = modes.at(dice.below(4)),
                           .camera = dice.any_camera({}, 12),
                           .volumes = {stored(info, field, points)}};
-        const Picture expected = reference_picture(scene, side, side);
+        const Picture expected = reference_picture(scene, stepped_side, stepped_side);
         // Rounding to 8 bits makes one level of these.
         constexpr double faintest_line = 4;
-        EXPECT_LE(largest_jump(renderer().render(scene, side, side), expected),
+        EXPECT_LE(largest_jump(renderer().render(scene, stepped_side, stepped_side), expected),
                   std::max(faintest_line, largest_jump(fixed_steps(scene), expected) + 1))
             << "mode " << static_cast<int>(scene.mode);
         return lit_pixels(expected);
@@ -241,7 +243,7 @@ TEST_P(EveryBackend, NoBlockEdgeShows) {
 }
 
 TEST_P(EveryBackend, RandomScenesKeepThePromiseOfTheStep) {
-    for_each_seed([&](Dice& dice) {
+    for_each_seed([&](SceneDice& dice) {
         const VolumeInfo info = dice.any_grid();
         Formula field = dice.smooth(120, 85);
         if (dice.heads()) field = dice.noisy(field, dice.between(2, 30));

@@ -158,7 +158,7 @@ Layer drawn_layer(Eraser& eraser, const Scene& scene) {
     return eraser.applied_to(scene, progress).value_or(scene).volumes.at(0);
 }
 
-std::vector<double> row_of(const Layer& layer) { return read_layer_values(layer, {{}, {16, 1, 1}}); }
+std::vector<double> row_of(const Layer& layer) { return read_layer_values(layer, VoxelBlock{{}, {16, 1, 1}}); }
 
 TEST(Eraser, KeptValuesStayExactAndTheRestIsClearOrAGap) {
     for (Scene scene : {cut_row<std::uint8_t>(VoxelType::uint8, 200), cut_row<std::int16_t>(VoxelType::int16, -32768),

@@ -94,6 +94,27 @@ TEST_F(Editing, DraggingThePlotSetsLevelAndWindow) {
     viewer.await_picture(scene);
 }
 
+TEST_F(Editing, TheControlsOfAConstantVolumeKeepItsLookFinite) {
+    for (const char value : {'\0', '\7'}) {
+        folder.write("even.nrrd",
+                     "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 4 4 4\nencoding: raw\n\n" + std::string(64, value));
+        DrivenViewer viewer(folder.path(), {"even.nrrd"});
+        viewer.drag(1, 20, -20, "Transfer function");
+        viewer.enter("Lowest value", "7");
+        viewer.enter("Highest value", "7");
+        viewer.drag(1, 10, -20, "Selected point");
+        viewer.press("7");
+        viewer.enter("Width", "0", true);
+        viewer.drag(1, 30, 0, "Level");
+        viewer.drag(1, 30, 0, "Width");
+
+        // A scene with a number that is not finite would not load.
+        const Scene scene = viewer.saved_scene();
+        EXPECT_TRUE(scene.volumes.at(0).slice.window.has_value());
+        viewer.await_picture(scene);
+    }
+}
+
 TEST_F(Editing, LabelsAreFoundByNameHiddenAndRecoloured) {
     const Scene atlas =
         write_block("atlas", "Segment0_LabelValue:=200\nSegment0_Name:=Liver %s##\n",

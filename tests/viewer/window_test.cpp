@@ -46,7 +46,10 @@ bool has_device(std::string_view backend) {
 }
 
 /// The tests' own display has it.
-bool has_mesa() { return std::getenv("RAYLUME_TEST_DISPLAY") == nullptr; }
+bool has_mesa() {
+    const char* vendor = std::getenv("__GLX_VENDOR_LIBRARY_NAME");
+    return vendor != nullptr ? std::string_view(vendor) == "mesa" : std::getenv("RAYLUME_TEST_DISPLAY") == nullptr;
+}
 
 class Viewer : public testing::Test {
 protected:

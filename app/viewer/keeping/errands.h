@@ -6,6 +6,8 @@
 #include <mutex>
 #include <thread>
 
+#include "render/stopwatch.h"
+
 namespace raylume::viewer {
 
 /// Does small jobs in order on one thread, which sleeps in between. Those left at the end are done at once.
@@ -25,7 +27,6 @@ public:
     void soon(std::chrono::milliseconds delay, Errand errand);
 
 private:
-    using Clock = std::chrono::steady_clock;
     void serve();
 
     std::mutex mutex_;

@@ -19,7 +19,7 @@
 namespace raylume::viewer {
 namespace {
 
-constexpr std::size_t most_rows_in_sight = 5;
+constexpr std::size_t most_kinds_in_sight = 5;
 constexpr std::size_t most_listed = 4096;
 constexpr std::array<std::string_view, 3> kind_names{"Types", "Chains", "Residues"};
 constexpr std::array lists{&AtomChoice::types, &AtomChoice::chains, &AtomChoice::residues};
@@ -153,7 +153,7 @@ void AtomsView::draw_names(Atoms& atoms) const {
     std::vector<std::string>& selected = atoms.selected.*lists.at(kind_);
     const float gap = em(0.125F);
     const float row_height = ImGui::GetFrameHeight() + gap;
-    begin_list("names", static_cast<float>(std::min(names.size(), most_rows_in_sight)) * row_height + 3 * gap);
+    begin_list("names", static_cast<float>(std::min(names.size(), most_kinds_in_sight)) * row_height + 3 * gap);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, gap});
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(names.size()), row_height);

@@ -15,8 +15,8 @@ namespace {
 using Points = std::vector<GradientPoint>;
 
 // In ems.
-constexpr float plot_height = 5;
-constexpr float margin = 0.45F;
+constexpr float gradient_plot_height = 5;
+constexpr float gradient_plot_margin = 0.45F;
 
 /// Points keep their order: none passes a neighbour.
 void move_to(Points& points, std::size_t point, double magnitude) {
@@ -80,9 +80,10 @@ void GradientEditor::draw(Layer& layer) {
     selected_ = std::min(selected_, points.size() - 1);
     if (!dragging_) shown_most_ = std::max(usual_most_, points.back().magnitude);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const ImVec2 end{corner.x + shared_width(1), corner.y + em(plot_height)};
-    const Plot plot{
-        {corner.x + em(margin), end.y - em(margin)}, {end.x - em(margin), corner.y + em(margin)}, shown_most_};
+    const ImVec2 end{corner.x + shared_width(1), corner.y + em(gradient_plot_height)};
+    const Plot plot{{corner.x + em(gradient_plot_margin), end.y - em(gradient_plot_margin)},
+                    {end.x - em(gradient_plot_margin), corner.y + em(gradient_plot_margin)},
+                    shown_most_};
     ImGui::InvisibleButton("gradient plot", {end.x - corner.x, end.y - corner.y},
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight);
     name_control("Gradient function");

@@ -14,7 +14,7 @@
 namespace raylume::viewer {
 namespace {
 
-constexpr std::size_t most_rows_in_sight = 8;
+constexpr std::size_t most_labels_in_sight = 8;
 
 std::string number_of(double label) { return fmt::format("{:.16g}", label); }
 
@@ -50,7 +50,7 @@ void LabelList::draw(Layer& layer, const LayerValues& values) {
 
     const float gap = em(0.125F);
     const float row_height = ImGui::GetFrameHeight() + gap;
-    begin_list("labels", static_cast<float>(std::min(values_.size(), most_rows_in_sight)) * row_height + 3 * gap);
+    begin_list("labels", static_cast<float>(std::min(values_.size(), most_labels_in_sight)) * row_height + 3 * gap);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, gap});
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(matches_.size()), row_height);

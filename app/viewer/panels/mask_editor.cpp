@@ -17,7 +17,7 @@
 namespace raylume::viewer {
 namespace {
 
-constexpr std::size_t most_rows_in_sight = 7;
+constexpr std::size_t most_mask_rows_in_sight = 7;
 
 std::string numbered_name(const Scene& scene, std::size_t index) {
     return fmt::format("{}. {}", index + 1, short_name(scene.volumes[index].path));
@@ -80,7 +80,7 @@ void MaskEditor::draw_labels(Mask& mask, const Layer& map) {
     const float gap = em(0.125F);
     const float row_height = ImGui::GetFrameHeight() + gap;
     begin_list("mask labels",
-               static_cast<float>(std::min(found_.size() + 1, most_rows_in_sight)) * row_height + 3 * gap);
+               static_cast<float>(std::min(found_.size() + 1, most_mask_rows_in_sight)) * row_height + 3 * gap);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, gap});
     const auto row = [](int id, std::string_view name, std::string_view number, bool chosen) {
         return list_row(id, {.words = name, .detail = number, .glyph = chosen ? icon::check : " ", .selected = chosen});

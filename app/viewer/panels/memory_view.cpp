@@ -7,12 +7,11 @@
 
 #include "app/viewer/gui/icons.h"
 #include "app/viewer/gui/widgets.h"
+#include "scene/byte_units.h"
 #include "scene/host_budget.h"
 
 namespace raylume::viewer {
 namespace {
-
-constexpr std::uint64_t mib = std::uint64_t{1} << 20U;
 
 /// Unset, it is chosen from the memory that there is.
 using Budget = std::optional<std::uint64_t>;
@@ -20,7 +19,7 @@ using Budget = std::optional<std::uint64_t>;
 /// A list and no slider, since each change empties the pool. Returns whether the user has changed it.
 bool choose_budget(const char* label, Budget& budget, std::uint64_t most, std::string_view tip) {
     std::set<Budget> sizes{std::nullopt, budget};
-    for (std::uint64_t size = 64 * mib; size <= most; size *= 2) sizes.insert(size);
+    for (std::uint64_t size = 64 * mebibyte; size <= most; size *= 2) sizes.insert(size);
     const std::vector<Budget> offered(sizes.begin(), sizes.end());
     std::vector<std::string> entries;
     entries.reserve(offered.size());
@@ -82,7 +81,7 @@ void MemoryView::draw() {
 
 void MemoryView::draw_budgets() {
     heading("Budgets for voxels");
-    constexpr std::uint64_t plenty = 65536 * mib;
+    constexpr std::uint64_t plenty = 65536 * mebibyte;
     const std::uint64_t on_device = session_.device()->info.memory_bytes;
     choose_budget("On device", session_.draw.budget_bytes, on_device > 0 ? on_device : plenty,
                   "The most that voxels may take on the device. A larger volume is drawn from bricks.");

@@ -11,6 +11,7 @@
 #include "app/viewer/panels/sphere_memory_view.h"
 #include "app/viewer/scene_edits.h"
 #include "app/viewer/sphere_edits.h"
+#include "scene/box.h"
 
 namespace raylume::viewer {
 namespace {
@@ -154,7 +155,8 @@ private:
         if (number_field("Radius", radius, shared_width(1) - room) && radius > 0) sphere->radius = radius;
         ImGui::SameLine();
         colour_field("Sphere colour", sphere->colour, "Recolour the picked sphere");
-        if (glm::length(sphere->centre) + sphere->radius < 1e100) replace_sphere(scene(), *which, *sphere);
+        if (glm::length(sphere->centre) + sphere->radius < farthest_coordinate)
+            replace_sphere(scene(), *which, *sphere);
         ImGui::SameLine();
         if (icon_button(icon::trash, "Delete sphere", "Delete the picked sphere (Delete)")) {
             delete_sphere(scene(), *std::exchange(which, std::nullopt));

@@ -14,7 +14,7 @@ namespace {
 constexpr float plot_height = 7.5F;
 constexpr float strip_height = 1;
 constexpr float reading_height = 0.9F;
-constexpr float margin = 0.45F;
+constexpr float plot_margin = 0.45F;
 constexpr float handle_radius = 0.25F;
 constexpr float handle_reach = 0.5F;
 
@@ -38,10 +38,10 @@ TransferPlot::TransferPlot(const ValueRange& range)
     : range_(range),
       corner_(ImGui::GetCursorScreenPos()),
       end_(corner_.x + shared_width(1), corner_.y + em(plot_height + strip_height)),
-      left_(corner_.x + em(margin)),
-      right_(end_.x - em(margin)),
-      top_(corner_.y + em(reading_height + margin)),
-      base_(corner_.y + em(plot_height - margin)),
+      left_(corner_.x + em(plot_margin)),
+      right_(end_.x - em(plot_margin)),
+      top_(corner_.y + em(reading_height + plot_margin)),
+      base_(corner_.y + em(plot_height - plot_margin)),
       strip_(corner_.y + em(plot_height)) {}
 
 double TransferPlot::value_at(float x) const { return range_.low + range_.span() * ((x - left_) / (right_ - left_)); }

@@ -14,7 +14,7 @@
 namespace raylume::viewer {
 namespace {
 
-constexpr std::string_view gap = "   ·   ";
+constexpr std::string_view separator = "   ·   ";
 
 std::string value_text(const VolumeInfo& info, long double value) {
     if (std::isnan(value)) return "no value";
@@ -65,14 +65,14 @@ std::string readout_text(const Scene& scene, const glm::dvec3& point, std::span<
         return scene.volumes[reading.layer].kind != VolumeKind::labels;
     };
     const auto image = std::ranges::find_if(readings, is_image);
-    text +=
-        fmt::format("{}voxel {}", gap, fmt::join((image != readings.end() ? *image : readings.front()).index, ", "));
+    text += fmt::format("{}voxel {}", separator,
+                        fmt::join((image != readings.end() ? *image : readings.front()).index, ", "));
 
     // Values come first, since a narrow window cuts the end off.
     std::string values;
     const bool several = std::ranges::count_if(readings, is_image) > 1;
     for (const VoxelReading& reading : readings) {
-        values += reading_text(scene.volumes[reading.layer], reading, several).append(gap);
+        values += reading_text(scene.volumes[reading.layer], reading, several).append(separator);
     }
     return values + text;
 }
