@@ -46,7 +46,8 @@ list(JOIN suites ":" suites)
 raylume_tests(render raylume_api raylume_cpu raylume_gl raylume_opencl TEST_FILTER "-${suites}")
 foreach(backend IN LISTS backends)
     add_test(NAME EveryBackend/${backend} COMMAND render_tests "--gtest_filter=EveryBackend.*/${backend}")
-    set_tests_properties(EveryBackend/${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 2400)
+    # The longest tests start first.
+    set_tests_properties(EveryBackend/${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 2400 COST 1000)
 endforeach()
 math(EXPR cuda_version "0${CUDAToolkit_VERSION_MAJOR} * 1000 + 0${CUDAToolkit_VERSION_MINOR} * 10")
 set_source_files_properties(render/user_kernel_test.cpp PROPERTIES COMPILE_DEFINITIONS
@@ -64,7 +65,7 @@ if(TARGET raylume-mpi)
 endif()
 
 raylume_tests(ranks raylume_ranks)
-target_sources(ranks_tests PRIVATE render/scenes.cpp)
+target_sources(ranks_tests PRIVATE render/scenes.cpp render/software_drivers.cpp)
 
 pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11)
 raylume_tests(viewer raylume_viewer PkgConfig::x11)

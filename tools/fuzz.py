@@ -121,7 +121,8 @@ def make_seeds(kept: Path, work: Path, targets: dict[str, tuple[str, ...]]) -> N
 
 def take_turn(program: Path, work: Path, target: str, seconds: int) -> Account:
     corpus, findings = work / "corpus" / target, work / "findings"
-    corpus.mkdir(parents=True, exist_ok=True)
+    if not any(corpus.glob("*")):  # It would never hit on a file name that the target takes.
+        sys.exit(f"{target} has no seeds: a test must write such a file")
     findings.mkdir(exist_ok=True)
     command = [str(program), str(corpus), f"-artifact_prefix={findings}/{target}-", f"-max_total_time={seconds}"]
     command += [f"-max_len={MOST_BYTES}", "-timeout=120", "-report_slow_units=120", "-print_final_stats=1"]

@@ -117,8 +117,9 @@ AtomTable::AtomTable(std::vector<Column> columns, std::size_t rows, Numerals num
 }
 
 void AtomTable::set_number(std::size_t column, std::size_t row, std::string_view field) {
-    const auto& [name, role] = columns_[column];
-    const auto fail = [&, &name = name](std::string_view cause) {
+    const std::string& name = columns_[column].name;
+    const Role role = columns_[column].role;
+    const auto fail = [&](std::string_view cause) {
         if (field.empty()) throw Error(fmt::format("{} is empty", header_text::quote(name)));
         throw Error(fmt::format("{} holds {}, which {}", header_text::quote(name), header_text::quote(field), cause));
     };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <fstream>
 #include <new>
 #include <stdexcept>
 #include <string>
@@ -106,7 +107,12 @@ void use_scene(const fs::path& path, const Input& input, LoadRequest request) {
 }
 
 void scene(const Input& input) { use_scene(input.file, input, {}); }
-void scene_like(const Input& input) { use_scene("builtin:phantom-16", input, {.adjustments = {.like = input.file}}); }
+
+void scene_like(const Input& input) {
+    const fs::path data = input.folder / "other.nrrd";
+    std::ofstream(data) << "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 2 2 2\nencoding: raw\n\n01234567";
+    use_scene(data, input, {.adjustments = {.like = input.file}});
+}
 
 void preset(const Input& input) {
     std::vector<std::string> warnings;

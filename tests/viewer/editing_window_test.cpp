@@ -96,9 +96,10 @@ TEST_F(Editing, DraggingThePlotSetsLevelAndWindow) {
 
 TEST_F(Editing, TheControlsOfAConstantVolumeKeepItsLookFinite) {
     for (const char value : {'\0', '\7'}) {
-        folder.write("even.nrrd",
-                     "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 4 4 4\nencoding: raw\n\n" + std::string(64, value));
-        DrivenViewer viewer(folder.path(), {"even.nrrd"});
+        const ScratchFolder own;
+        own.write("even.nrrd",
+                  "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 4 4 4\nencoding: raw\n\n" + std::string(64, value));
+        DrivenViewer viewer(own.path(), {"even.nrrd"});
         viewer.drag(1, 20, -20, "Transfer function");
         viewer.enter("Lowest value", "7");
         viewer.enter("Highest value", "7");
