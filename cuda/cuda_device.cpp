@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <utility>
 
 #include "cuda/cuda_pool.h"
 #include "cuda/cuda_probes.h"
@@ -9,6 +10,7 @@
 #include "cuda/cuda_volume.h"
 #include "cuda/sphere_kernels.h"
 #include "embedded/volume_caster.h"
+#include "render/pixel_means.h"
 
 namespace raylume::cuda {
 namespace {
@@ -33,6 +35,17 @@ MemoryUse CudaDevice::memory_use() const {
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "asking for the free memory");
     return {.used = total - free, .total = total};
+}
+
+/// Some kernels for bricks need more stack than is usual. The driver then keeps that for every thread that the GPU can
+/// run, until the limit is set again.
+void CudaDevice::follow_stack(const Launch& launch) {
+    if (launch.bricked && !stack_before_bricks_) {
+        check(cudaDeviceGetLimit(&stack_before_bricks_.emplace(), cudaLimitStackSize), "asking for the stack's size");
+    } else if (stack_before_bricks_ && frees_means(launch)) {
+        const std::size_t bytes = *std::exchange(stack_before_bricks_, std::nullopt);
+        check(cudaDeviceSetLimit(cudaLimitStackSize, bytes), "shrinking the stack");
+    }
 }
 
 double CudaDevice::fetches_per_launch() const {
@@ -125,7 +138,12 @@ LaunchReport CudaDevice::cast(const Launch& launch, Canvas& canvas) {
             version_in_constant_memory = spheres_version_;
         }
     }
-    if (draws && frame.keep_samples != 0) means_.reserve(picture.pixel_count(), "allocating the pixels' means");
+    if (frees_means(launch)) means_ = {};
+    follow_stack(launch);
+    if (draws && frame.keep_samples != 0) {
+        if (means_.bytes() / 2 > picture.pixel_count() * sizeof(float4)) means_ = {};
+        means_.reserve(picture.pixel_count(), "allocating the pixels' means");
+    }
     constexpr unsigned long long none = 0;
     if (launch.counting) fetches_.assign({&none, 1}, stream, "clearing the count of fetches");
 

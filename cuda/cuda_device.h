@@ -29,6 +29,7 @@ public:
     [[nodiscard]] std::string_view example_kernel() const override;
 
 private:
+    void follow_stack(const Launch& launch);
     [[nodiscard]] Bindings bindings_for(const Launch& launch) const;
 
     DeviceInfo info_;
@@ -40,6 +41,7 @@ private:
     Buffer<glm::vec4> sphere_colours_;
     std::uint64_t spheres_version_ = 0;
     Buffer<float4> means_;
+    std::optional<std::size_t> stack_before_bricks_;
     Buffer<unsigned long long> fetches_;
     std::unique_ptr<UserKernel> user_kernel_;
 };

@@ -8,7 +8,8 @@ pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 target_link_libraries(raylume_test_support PRIVATE PkgConfig::spng)
 
 if(RAYLUME_SANITIZE STREQUAL "address")
-    target_sources(raylume_test_support INTERFACE leak_suppressions.cpp)
+    target_sources(raylume_test_support INTERFACE sanitizer_options.cpp)
+    target_sources(raylume PRIVATE sanitizer_options.cpp)
 endif()
 
 # raylume_tests(FOLDER LIBRARY... [TEST_FILTER FILTER]): the program FOLDER_tests, from the sources in that folder.
@@ -70,6 +71,7 @@ target_sources(ranks_tests PRIVATE render/scenes.cpp render/software_drivers.cpp
 pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11)
 raylume_tests(viewer raylume_viewer PkgConfig::x11)
 add_dependencies(viewer_tests raylume)
+target_compile_definitions(viewer_tests PRIVATE RAYLUME_SANITIZED=$<BOOL:${RAYLUME_SANITIZE}>)
 # Xlib makes macros of common words.
 set_source_files_properties(viewer/x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

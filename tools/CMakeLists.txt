@@ -10,7 +10,7 @@ endif()
 
 if(RAYLUME_FUZZ)
     include(${PROJECT_SOURCE_DIR}/tests/fuzz/targets.cmake)
-    add_executable(raylume-fuzz fuzz_main.cpp ../tests/leak_suppressions.cpp ${fuzz_target_sources})
+    add_executable(raylume-fuzz fuzz_main.cpp ../tests/sanitizer_options.cpp ${fuzz_target_sources})
     raylume_configure(raylume-fuzz)
     add_dependencies(raylume-fuzz raylume_imaging)
     target_link_libraries(raylume-fuzz PRIVATE raylume_io nlohmann_json::nlohmann_json)

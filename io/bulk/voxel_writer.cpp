@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
+#include <utility>
 
 #include "scene/error.h"
 #include "scene/host_budget.h"
@@ -138,29 +140,35 @@ void write_voxels(const VoxelSource& source, const VoxelOutput& output, std::str
     const auto prefix_bytes = std::as_bytes(std::span(prefix));
     if (!prefix.empty()) writer.write({{prefix_bytes.begin(), prefix_bytes.end()}, output.gzip});
 
+    // The pipeline passes only numbers: after a failure it would not free the pieces that wait for their turn.
+    const int at_once = std::min(2 * tbb::this_task_arena::max_concurrency(), most_pieces_at_once);
+    std::vector<std::optional<Piece>> under_way(static_cast<std::size_t>(at_once));
+    const auto place_of = [&](std::int64_t piece) -> auto& {
+        return under_way[static_cast<std::size_t>(piece % at_once)];
+    };
     std::int64_t next = 0;
     const auto choose = [&](tbb::flow_control& flow) {
-        if (next == pieces) flow.stop();
-        const std::int64_t grid = next / std::ssize(slabs);
-        VoxelRegion region = slabs[static_cast<std::size_t>(next % std::ssize(slabs))];
+        if (next >= pieces) flow.stop();
+        return next++;
+    };
+    const auto encode = [&](std::int64_t piece) {
+        const std::int64_t grid = piece / std::ssize(slabs);
+        VoxelRegion region = slabs[static_cast<std::size_t>(piece % std::ssize(slabs))];
         region.frame = grid % info.frames;
         region.channel = grid / info.frames;
-        next = std::min(next + 1, pieces);
-        return region;
+        place_of(piece).emplace(
+            together > 1 ? read_interleaved(source, region, output) : read_channel(source, region, output),
+            output.gzip);
+        return piece;
     };
-    const auto encode = [&](const VoxelRegion& region) {
-        return Piece(together > 1 ? read_interleaved(source, region, output) : read_channel(source, region, output),
-                     output.gzip);
-    };
-    const auto append = [&](const Piece& piece) {
-        writer.write(piece);
+    const auto append = [&](std::int64_t piece) {
+        writer.write(*std::exchange(place_of(piece), std::nullopt));
         progress.advance(1);
     };
-    tbb::parallel_pipeline(
-        static_cast<std::size_t>(std::min(2 * tbb::this_task_arena::max_concurrency(), most_pieces_at_once)),
-        tbb::make_filter<void, VoxelRegion>(tbb::filter_mode::serial_in_order, choose) &
-            tbb::make_filter<VoxelRegion, Piece>(tbb::filter_mode::parallel, encode) &
-            tbb::make_filter<Piece, void>(tbb::filter_mode::serial_in_order, append));
+    tbb::parallel_pipeline(under_way.size(),
+                           tbb::make_filter<void, std::int64_t>(tbb::filter_mode::serial_in_order, choose) &
+                               tbb::make_filter<std::int64_t, std::int64_t>(tbb::filter_mode::parallel, encode) &
+                               tbb::make_filter<std::int64_t, void>(tbb::filter_mode::serial_in_order, append));
     writer.finish();
 }
 

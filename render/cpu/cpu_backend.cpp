@@ -13,6 +13,7 @@
 #include "render/cpu/cpu_store.h"
 #include "render/cpu/tile_drawer.h"
 #include "render/memory_modes.h"
+#include "render/pixel_means.h"
 #include "render/stopwatch.h"
 #include "scene/error.h"
 #include "scene/host_limits.h"
@@ -94,7 +95,9 @@ public:
         const auto start = Clock::now();
         const rays::Frame& frame = launch.frame;
         Image& image = static_cast<HostCanvas&>(canvas).image;
-        if (frame.keep_samples != 0) means_.resize(image.rgba.size() / 4);
+        if (frees_means(launch)) means_ = std::vector<glm::vec4>();
+        const std::size_t pixels = image.rgba.size() / 4;
+        if (frame.keep_samples != 0 && means_.size() != pixels) means_ = std::vector<glm::vec4>(pixels);
         std::atomic<std::uint64_t> fetches = 0;
         // Rays side by side in a tile share cache lines, and there are enough tiles for threads to steal.
         constexpr int side = 32;

@@ -9,6 +9,7 @@
 #include "render/gl/gl_pool.h"
 #include "render/gl/gl_probes.h"
 #include "render/gl/gl_volume.h"
+#include "render/pixel_means.h"
 #include "scene/error.h"
 
 namespace raylume::gl {
@@ -227,6 +228,7 @@ LaunchReport GlDevice::cast(const Launch& launch, Canvas& canvas) {
     LaunchReport report;
     context_->run([&] {
         workshop_->programs.use(variant_for(info_, launch));
+        if (frees_means(launch)) means_.reset();
         if (launch.program < FIRST_PASS && launch.frame.keep_samples != 0) bind_means(launch.frame);
         bind_scene(launch);
         const GLuint picture = static_cast<const GlCanvas&>(canvas).texture();

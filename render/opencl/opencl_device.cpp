@@ -6,6 +6,7 @@
 #include "render/opencl/opencl_pool.h"
 #include "render/opencl/opencl_probes.h"
 #include "render/opencl/opencl_volume.h"
+#include "render/pixel_means.h"
 
 namespace raylume::opencl {
 namespace {
@@ -183,6 +184,7 @@ cl::Event OpenClDevice::queue_cast(const Launch& launch, const cl::Buffer& pixel
         if (READS_GRADIENT_CACHE(launch.program))
             static_cast<const OpenClVolume*>(launch.volumes[0])->pass_gradients(kernel);
     }
+    if (frees_means(launch)) means_.reserve(context_, 0, "the pixels' means");
     if (launch.program < FIRST_PASS && frame.keep_samples != 0) {
         means_.reserve(context_, sizeof(cl_float4) * frame.width * frame.height, "the pixels' means");
     }

@@ -201,6 +201,7 @@ bool run(const Target& target, std::string_view bundle, const fs::path& folder) 
     const Bundle parts(bundle);
     if (parts.files.empty() || !takes(target, parts.files[0].name)) return false;
     parts.unpack(folder);
+    if (std::error_code too_long; !fs::is_regular_file(folder / parts.files[0].name, too_long)) return false;
     try {
         target.use({folder, folder / parts.files[0].name, parts.arguments});
     } catch (const std::bad_alloc&) {

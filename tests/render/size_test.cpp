@@ -1,8 +1,11 @@
 // Limits of memory, textures and time.
 #include <gmock/gmock.h>
+#include <malloc.h>
 
 #include <cstdlib>
 
+#include "render/cpu/cpu_backend.h"
+#include "scene/byte_units.h"
 #include "tests/render/every_backend.h"
 
 namespace raylume::test {
@@ -163,6 +166,19 @@ TEST_P(EveryBackend, AHugeFrameIsSplitAndCanBeCancelledBetweenLaunches) {
     EXPECT_THAT(rows, testing::ElementsAre(testing::Lt(2160 / 4)));
     tap() = {};
     EXPECT_TRUE(is_accurate(hill_scene()));
+}
+
+TEST(Cpu, ASmallOrEmptyPictureGivesBackWhatALargeOneTook) {
+    const auto heap_bytes = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
+    Renderer renderer(cpu::open_device({}));
+    renderer.render({}, 16, 16, {.samples = 2});
+    const std::size_t before = heap_bytes();
+    if (before == 0) GTEST_SKIP() << "a sanitizer has replaced the heap";
+    for (const int samples : {1, 2}) {
+        renderer.render({}, 1024, 1024, {.samples = 2});
+        renderer.render({}, 16, 16, {.samples = samples});
+        EXPECT_LT(heap_bytes(), before + 2 * mebibyte) << samples;
+    }
 }
 
 }  // namespace

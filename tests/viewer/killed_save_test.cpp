@@ -32,6 +32,7 @@ int follow(const Work& work, const std::function<bool()>& lives_on) {
     if (child == 0) {
         setpgid(0, 0);
         if (ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) != 0) _exit(cannot_be_traced);
+        setenv("LSAN_OPTIONS", "detect_leaks=0", 1);  // A sanitizer's search for leaks would trace it too.
         std::raise(SIGSTOP);
         try {
             work();

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <iterator>
 
 #include "api/backends.h"
+#include "scene/byte_units.h"
 #include "tests/viewer/monkey.h"
 #include "tests/viewer/sample_files.h"
 
@@ -17,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-constexpr std::int64_t mib = std::int64_t{1} << 20U;
+constexpr auto mib = static_cast<std::int64_t>(mebibyte);
 
 int number_from(const char* variable, int otherwise) {
     const char* given = std::getenv(variable);
@@ -61,7 +63,8 @@ struct Holdings {
     std::int64_t bytes = 0;
     std::ptrdiff_t files = 0;
     std::ptrdiff_t threads = 0;
-    std::vector<std::string> volumes;  ///< Those that are open.
+    std::map<std::string, int> open;   ///< How often each file is.
+    std::vector<std::string> volumes;  ///< Those among them.
 };
 
 Holdings holdings_of(pid_t process) {
@@ -71,6 +74,7 @@ Holdings holdings_of(pid_t process) {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder / "fd")) {
         std::error_code closed;
         const std::string file = fs::read_symlink(entry.path(), closed);
+        ++holdings.open[file];
         if (file.ends_with(".nrrd") || file.find(".zarr") != std::string::npos) holdings.volumes.push_back(file);
     }
     std::ifstream status(folder / "status");
@@ -132,7 +136,9 @@ TEST(Soak, AMonkeyBreaksNothingAndMemoryComesBack) {
     }
 
     // Drivers keep the programs that they have compiled, and pools of threads grow to their size.
-    const std::int64_t slack = (is_long ? 64 : 16) * mib;
+    // A sanitizer keeps what is freed, and finds leaks itself. NVIDIA's OpenGL takes device memory 64 MiB at a time.
+    const std::int64_t slack = (RAYLUME_SANITIZED ? 4096 : is_long ? 64 : 16) * mib;
+    constexpr std::uint64_t device_slack = 128 * mebibyte;
     Holdings now;
     hands.wait(10s, [&] {
         now = holdings_of(viewer.program().id());
@@ -141,12 +147,14 @@ TEST(Soak, AMonkeyBreaksNothingAndMemoryComesBack) {
     });
     EXPECT_LE(now.bytes, host.bytes + slack);
     EXPECT_TRUE(now.volumes.empty()) << fmt::to_string(fmt::join(now.volumes, ", "));
-    EXPECT_LE(now.files, host.files + 4);
+    EXPECT_LE(now.files, host.files + 4) << fmt::format("{}\nbecame\n{}", host.open, now.open);
     EXPECT_LE(now.threads, host.threads + 16);
-    EXPECT_LE(news.device_bytes_in_use, in_use + slack);
+    EXPECT_LE(news.device_bytes_in_use, in_use + device_slack);
     EXPECT_GT(news.frames_of_bricks, 0);
     hands.press("Escape");
-    EXPECT_EQ(viewer.quit(), 0);
+    const std::size_t logged = viewer.log().size();
+    viewer.window().ask_to_close();  // Real keys would now seem older than the monkey's, and be dropped.
+    EXPECT_EQ(viewer.await_exit(), 0) << viewer.log().substr(logged);
     if (!is_long) return;
     fmt::print("Before and after: {} and {} MiB, {} and {} files, {} and {} threads; {} and {} MiB on the device\n",
                host.bytes / mib, now.bytes / mib, host.files, now.files, host.threads, now.threads, in_use / mib,

@@ -48,14 +48,13 @@ Scene pictured_part(const Scene& scene, double aspect) {
 
 void Views::request(DrawingThread& drawing, const FrameRequest& main, std::span<const SideView> sides) {
     main_ = main.view();
+    epoch_ = main.epoch;
     sides_.assign(sides.begin(), sides.end());
     for (std::size_t view = 0; view < view_count; ++view) {
         const auto is_this = [&](const SideView& side) { return view_index(side.slice) == view; };
         if (view == main_ || std::ranges::any_of(sides, is_this)) continue;
         withdraw(drawing, view);
-        // A frame keeps its scene's voxels in memory.
-        std::optional<Frame>& last = views_[view].frame;
-        if (last && last->request->epoch != main.epoch) last.reset();
+        forget_if_outdated(views_[view]);
     }
     for (const SideView& side : sides) {
         FrameRequest beside = main;
@@ -81,11 +80,15 @@ void Views::ask(DrawingThread& drawing, FrameRequest request) {
         view.request->options == request.options && view.pictured == pictured) {
         return;
     }
-    // What a hidden view last showed of another scene would flash by.
-    if (!view.request && view.frame && view.frame->request->epoch != request.epoch) view.frame.reset();
+    forget_if_outdated(view);
     view.pictured = std::move(pictured);
     view.request = std::make_shared<const FrameRequest>(std::move(request));
     drawing.request(view.request->view(), view.request);
+}
+
+/// A hidden view's frame of another scene would keep its voxels in memory, and flash by when the view shows again.
+void Views::forget_if_outdated(View& view) const {
+    if (!view.request && view.frame && view.frame->request->epoch != epoch_) view.frame.reset();
 }
 
 void Views::withdraw(DrawingThread& drawing, std::size_t view) {
@@ -110,6 +113,7 @@ bool Views::receive(DrawingThread& drawing) {
                                    frame->pass.height, frame->report.kernel_ms));
         }
         views_[view].frame = std::move(frame);
+        if (view != main_) forget_if_outdated(views_[view]);
     }
     return of_main;
 }

@@ -45,10 +45,12 @@ private:
 
     void ask(DrawingThread& drawing, FrameRequest request);
     void withdraw(DrawingThread& drawing, std::size_t view);
+    void forget_if_outdated(View& view) const;
 
     const Log& log_;
     std::array<View, view_count> views_;
     std::size_t main_ = 0;
+    std::uint64_t epoch_ = 0;
     std::vector<SideView> sides_;
 };
 
