@@ -9,3 +9,6 @@ extern "C" const char* __asan_default_options() { return "intercept_tls_get_addr
 extern "C" const char* __lsan_default_suppressions() { return "leak:libtinyexr\n"; }
 
 // NOLINTEND(bugprone-reserved-identifier)
+
+/// Drivers stay loaded, since what only their globals point to would else count as leaked.
+extern "C" int dlclose(void* /*library*/) { return 0; }

@@ -1,6 +1,7 @@
 #include "app/viewer/drawing/drawing_thread.h"
 
 #include <GLFW/glfw3.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <utility>
@@ -187,6 +188,8 @@ void DrawingThread::run_pass(std::size_t view, Painter& painter, Lock& lock) {
     const std::optional<Pass> before = std::exchange(state.to_refine, std::nullopt);
     state.unanswered = false;
     last_drawn_ = view;
+    const bool replaces_a_scene =
+        std::exchange(epoch_drawn_, request->epoch).value_or(request->epoch) != request->epoch;
     Progress& progress = begin(before ? Work::refinement : Work::first_pass);
     lock.unlock();
     std::optional<Pass> drawn;
@@ -195,6 +198,9 @@ void DrawingThread::run_pass(std::size_t view, Painter& painter, Lock& lock) {
     } catch (const Cancelled&) {
         drawn = before;  // If that was for another view's sake, this pass is tried again.
     }
+    // Unasked, the heap keeps pages that are free between ones in use. Drivers' compilers leave hundreds of MiB of
+    // them.
+    if (replaces_a_scene) malloc_trim(0);
     lock.lock();
     work_ = Work::none;
     if (!drawn || state.request != request || drawn->completes(request->goal)) return;

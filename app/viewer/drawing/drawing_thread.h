@@ -77,6 +77,7 @@ private:
     std::condition_variable changed_;
     std::array<View, view_count> views_;
     std::size_t last_drawn_ = 0;
+    std::optional<std::uint64_t> epoch_drawn_;
     Clock::time_point requested_;
     std::deque<QueuedTask> tasks_;
     Work work_ = Work::none;
