@@ -11,7 +11,7 @@ namespace raylume {
 namespace {
 
 constexpr std::size_t most_held_bytes = std::size_t{2} << 20U;
-constexpr std::int64_t row_favour = 128;  ///< Files that are read in place are slow to give short rows.
+constexpr std::int64_t long_row_favour = 128;  ///< Files that are read in place are slow to give short rows.
 constexpr std::int64_t fewest_voxels_to_cut = 1 << 14;
 constexpr std::int64_t most_points_at_once = 1 << 15;
 /// A level is quick enough to compute if a brick of it, border included, stands for no more voxels than this.
@@ -63,7 +63,7 @@ bool HalvedVolume::compute(const VoxelRegion& part, const RegionBuffer& out, Way
         voxel_count(part.size) > fewest_voxels_to_cut && std::ranges::any_of(halves_of(part), is_known);
     if (partly_known ||
         (way == Way::by_points ? voxel_count(part.size) > most_points_at_once : bytes > most_held_bytes)) {
-        const auto [first, second] = partly_known ? halves_of(part) : halves_of(part, row_favour);
+        const auto [first, second] = partly_known ? halves_of(part) : halves_of(part, long_row_favour);
         const bool first_is_exact = compute(first, out, way);
         return compute(second, out, way) && first_is_exact;
     }

@@ -14,7 +14,7 @@ constexpr double width_mm = 400;
 constexpr float noise_deviation = 12;
 
 // In Hounsfield units.
-constexpr float air = -1000;
+constexpr float air_value = -1000;
 constexpr float lung = -830;
 constexpr float fat = -100;
 constexpr float muscle = 45;
@@ -153,7 +153,7 @@ private:
         std::vector<float> row(static_cast<std::size_t>(region.size[0]));
         auto voxel = out.begin();
         for (std::int64_t y = region.first[1]; y < region.first[1] + region.size[1]; ++y) {
-            std::ranges::fill(row, air);
+            std::ranges::fill(row, air_value);
             for (const Blob& blob : in_slice) paint(blob, region.first[0], place_of(y), z, row);
             auto index = static_cast<std::uint64_t>((region.first[2] * edge + y) * edge + region.first[0]);
             for (const float value : row)

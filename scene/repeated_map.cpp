@@ -15,7 +15,7 @@
 namespace raylume {
 namespace {
 
-constexpr double most_voxels = 1 << 29;
+constexpr double most_repeated_voxels = 1 << 29;
 constexpr std::int64_t most_kept_voxels = 1 << 25;
 
 std::vector<float> values_of(const VoxelSource& map) {
@@ -42,8 +42,8 @@ RepeatedMap::RepeatedMap(std::shared_ptr<const VoxelSource> map, const Crystal& 
     const glm::dvec3 first = glm::floor(wanted.low);
     const glm::dvec3 size = glm::ceil(wanted.high) - first + 1.0;
     const glm::dvec3 own(stored.size[0], stored.size[1], stored.size[2]);
-    if (!(size.x * size.y * size.z <= most_voxels && own.x * own.y * own.z <= most_voxels)) {
-        throw Error(fmt::format("repeating the map takes more than the limit of {:.0f} voxels", most_voxels));
+    if (!(size.x * size.y * size.z <= most_repeated_voxels && own.x * own.y * own.z <= most_repeated_voxels)) {
+        throw Error(fmt::format("repeating the map takes more than the limit of {:.0f} voxels", most_repeated_voxels));
     }
     if ((size.x * size.y * size.z + own.x * own.y * own.z) * sizeof(float) > static_cast<double>(host_budget())) {
         throw Error("there is not enough memory to repeat the map");
