@@ -123,6 +123,8 @@ TEST(Soak, AMonkeyBreaksNothingAndMemoryComesBack) {
             if (action % actions_between_tidying != 0 && action != actions) continue;
             monkey.tidy_up();
             hands.await("the empty scene to hold nothing", [&] { return news.device_bytes_of_scene == 0; });
+            hands.await("every volume to be closed",
+                        [&] { return holdings_of(viewer.program().id()).volumes.empty(); });
             if (is_long) {
                 const auto seconds = (std::chrono::steady_clock::now() - start) / 1s;
                 fmt::print("{} actions, {} s, {} frames: {} MiB on the host, {} MiB on the device\n", action, seconds,
@@ -142,11 +144,9 @@ TEST(Soak, AMonkeyBreaksNothingAndMemoryComesBack) {
     Holdings now;
     hands.wait(10s, [&] {
         now = holdings_of(viewer.program().id());
-        return now.volumes.empty() && now.bytes <= host.bytes + slack && now.files <= host.files + 4 &&
-               now.threads <= host.threads + 16;
+        return now.bytes <= host.bytes + slack && now.files <= host.files + 4 && now.threads <= host.threads + 16;
     });
     EXPECT_LE(now.bytes, host.bytes + slack);
-    EXPECT_TRUE(now.volumes.empty()) << fmt::to_string(fmt::join(now.volumes, ", "));
     EXPECT_LE(now.files, host.files + 4) << fmt::format("{}\nbecame\n{}", host.open, now.open);
     EXPECT_LE(now.threads, host.threads + 16);
     EXPECT_LE(news.device_bytes_in_use, in_use + device_slack);

@@ -198,8 +198,7 @@ void DrawingThread::run_pass(std::size_t view, Painter& painter, Lock& lock) {
     } catch (const Cancelled&) {
         drawn = before;  // If that was for another view's sake, this pass is tried again.
     }
-    // Unasked, the heap keeps pages that are free between ones in use. Drivers' compilers leave hundreds of MiB of
-    // them.
+    // Unasked, the heap keeps free pages between ones in use, and drivers' compilers leave hundreds of MiB of them.
     if (replaces_a_scene) malloc_trim(0);
     lock.lock();
     work_ = Work::none;
