@@ -138,15 +138,20 @@ TEST(Soak, AMonkeyBreaksNothingAndMemoryComesBack) {
     }
 
     // Drivers keep the programs that they have compiled, and pools of threads grow to their size.
-    // A sanitizer keeps what is freed, and finds leaks itself. NVIDIA's OpenGL takes device memory 64 MiB at a time.
-    const std::int64_t slack = (RAYLUME_SANITIZED ? 4096 : is_long ? 64 : 16) * mib;
-    constexpr std::uint64_t device_slack = 128 * mebibyte;
+    const std::int64_t slack = (is_long ? 64 : 16) * mib;
+    // Over a long run, what NVIDIA's driver reports also rises and falls in steps of 64 MiB.
+    const std::uint64_t device_slack = (is_long ? 128 : 16) * mebibyte;
+    // A sanitizer keeps what is freed, and finds leaks itself.
+    constexpr bool counts_bytes = RAYLUME_SANITIZED == 0;
     Holdings now;
     hands.wait(10s, [&] {
         now = holdings_of(viewer.program().id());
-        return now.bytes <= host.bytes + slack && now.files <= host.files + 4 && now.threads <= host.threads + 16;
+        return (!counts_bytes || now.bytes <= host.bytes + slack) && now.files <= host.files + 4 &&
+               now.threads <= host.threads + 16;
     });
-    EXPECT_LE(now.bytes, host.bytes + slack);
+    if (counts_bytes) {
+        EXPECT_LE(now.bytes, host.bytes + slack);
+    }
     EXPECT_LE(now.files, host.files + 4) << fmt::format("{}\nbecame\n{}", host.open, now.open);
     EXPECT_LE(now.threads, host.threads + 16);
     EXPECT_LE(news.device_bytes_in_use, in_use + device_slack);
