@@ -10,7 +10,6 @@
 #include "cuda/cuda_volume.h"
 #include "cuda/sphere_kernels.h"
 #include "embedded/volume_caster.h"
-#include "render/pixel_means.h"
 
 namespace raylume::cuda {
 namespace {
@@ -20,6 +19,12 @@ std::mutex constant_spheres_mutex;
 std::uint64_t version_in_constant_memory = 0;
 std::atomic<std::uint64_t> newest_spheres_version = 0;
 
+std::size_t stack_bytes() {
+    std::size_t bytes = 0;
+    check(cudaDeviceGetLimit(&bytes, cudaLimitStackSize), "asking for the stack's size");
+    return bytes;
+}
+
 }  // namespace
 
 CudaDevice::CudaDevice(DeviceInfo info) : info_(std::move(info)) {
@@ -28,6 +33,7 @@ CudaDevice::CudaDevice(DeviceInfo info) : info_(std::move(info)) {
     stream_ = make_stream();
     started_ = make_event();
     finished_ = make_event();
+    usual_stack_bytes_ = stack_bytes();
 }
 
 MemoryUse CudaDevice::memory_use() const {
@@ -37,14 +43,12 @@ MemoryUse CudaDevice::memory_use() const {
     return {.used = total - free, .total = total};
 }
 
-/// Some kernels for bricks need more stack than is usual. The driver then keeps that for every thread that the GPU can
-/// run, until the limit is set again.
-void CudaDevice::follow_stack(const Launch& launch) {
-    if (launch.bricked && !stack_before_bricks_) {
-        check(cudaDeviceGetLimit(&stack_before_bricks_.emplace(), cudaLimitStackSize), "asking for the stack's size");
-    } else if (stack_before_bricks_ && frees_means(launch)) {
-        const std::size_t bytes = *std::exchange(stack_before_bricks_, std::nullopt);
-        check(cudaDeviceSetLimit(cudaLimitStackSize, bytes), "shrinking the stack");
+void CudaDevice::free_working_memory() {
+    means_ = {};
+    // Some kernels for bricks need more stack than is usual. The driver then keeps that for every thread that the GPU
+    // can run, until the limit is set again.
+    if (stack_bytes() > usual_stack_bytes_) {
+        check(cudaDeviceSetLimit(cudaLimitStackSize, usual_stack_bytes_), "shrinking the stack");
     }
 }
 
@@ -138,8 +142,6 @@ LaunchReport CudaDevice::cast(const Launch& launch, Canvas& canvas) {
             version_in_constant_memory = spheres_version_;
         }
     }
-    if (frees_means(launch)) means_ = {};
-    follow_stack(launch);
     if (draws && frame.keep_samples != 0) {
         if (means_.bytes() / 2 > picture.pixel_count() * sizeof(float4)) means_ = {};
         means_.reserve(picture.pixel_count(), "allocating the pixels' means");

@@ -23,13 +23,13 @@ public:
     [[nodiscard]] std::unique_ptr<Canvas> make_canvas(int width, int height) override;
     [[nodiscard]] std::unique_ptr<Canvas> share_canvas(const WindowSurface& surface) override;
     LaunchReport cast(const Launch& launch, Canvas& canvas) override;
+    void free_working_memory() override;
     [[nodiscard]] std::unique_ptr<Probes> make_probes() override;
     void load_kernel(const std::string& bytes) override { user_kernel_ = std::make_unique<UserKernel>(bytes); }
     void use_builtin_kernel() override { user_kernel_.reset(); }
     [[nodiscard]] std::string_view example_kernel() const override;
 
 private:
-    void follow_stack(const Launch& launch);
     [[nodiscard]] Bindings bindings_for(const Launch& launch) const;
 
     DeviceInfo info_;
@@ -41,7 +41,7 @@ private:
     Buffer<glm::vec4> sphere_colours_;
     std::uint64_t spheres_version_ = 0;
     Buffer<float4> means_;
-    std::optional<std::size_t> stack_before_bricks_;
+    std::size_t usual_stack_bytes_ = 0;
     Buffer<unsigned long long> fetches_;
     std::unique_ptr<UserKernel> user_kernel_;
 };

@@ -141,6 +141,9 @@ public:
     /// A bricked launch keeps to the frame's columns.
     virtual LaunchReport cast(const Launch& launch, Canvas& canvas) = 0;
 
+    /// Gives back what cast() keeps from one launch to the next, such as the pixels' means.
+    virtual void free_working_memory() {}
+
     /// For the self-test. Destroy them before the device.
     [[nodiscard]] virtual std::unique_ptr<Probes> make_probes();
 

@@ -16,8 +16,7 @@
 namespace raylume {
 namespace {
 
-constexpr int light_levels = 4;  // LIGHT_LEVELS of render/rays/light_passes.h.
-constexpr int cells_in_step = 1 << light_levels;
+constexpr int cells_in_step = 1 << LIGHT_LEVELS;
 constexpr double bytes_per_cell = (8.0 / 7 + 2) * sizeof(int);
 
 /// A GPU's grid stays within the 128 MiB that OpenGL promises for a buffer. A processor's is built in seconds.
@@ -157,7 +156,7 @@ glm::ivec2 rows_of(const rays::LightFrame& light, int level) {
 void build(PassRunner& passes, double softness) {
     rays::Frame& frame = passes.frame();
     set_pass_settings(frame);
-    for (int level = 1; level < light_levels; ++level) {
+    for (int level = 1; level < LIGHT_LEVELS; ++level) {
         frame.pass_values[0].x = static_cast<float>(level);
         passes.run(PROGRAM_LIGHT_SHRINK, rows_of(frame.light, level), 8);
     }

@@ -123,6 +123,8 @@ FrameReport Renderer::State::draw(const Scene& uncut, const DrawOptions& options
     launch.counting = options.count_fetches || options.heat_map;
     rays::Frame& frame = launch.frame = frame_settings(scene, space, options, size.x, size.y);
 
+    if (holds_nothing(scene) && frame.keep_samples == 0) device->free_working_memory();
+
     FrameReport report;
     spheres.prepare(scene, space, options.memory, launch, canvas, report, progress);
     layers.prepare(scene, space, options, launch, progress);

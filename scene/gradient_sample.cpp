@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/matrix.hpp>
-#include <random>
 
 #include "scene/large_volume.h"
 #include "scene/survey.h"
@@ -35,16 +34,10 @@ struct Probe {
 
 std::vector<Probe> scattered_probes(const Extent& size) {
     const std::int64_t per_row = (size[0] + gradient_probe_length - 1) / gradient_probe_length;
-    const std::int64_t places = per_row * size[1] * size[2];
-    const std::int64_t stride = (places + most_probes - 1) / most_probes;
-    std::mt19937_64 random;
+    const std::int64_t stride = (per_row * size[1] * size[2] + most_probes - 1) / most_probes;
     std::vector<Probe> probes;
-    for (std::int64_t part = 0; part < places; part += stride) {
-        const auto choices = static_cast<std::uint64_t>(std::min(stride, places - part));
-        const std::int64_t place = part + static_cast<std::int64_t>(random() % choices);
-        const Extent first{place % per_row * gradient_probe_length, place / per_row % size[1],
-                           place / per_row / size[1]};
-        probes.push_back({first, std::min(gradient_probe_length, size[0] - first[0])});
+    for (const VoxelRegion& piece : spread_probes({.size = size}, gradient_probe_length, stride)) {
+        probes.push_back({piece.first, piece.size[0]});
     }
     return probes;
 }

@@ -7,6 +7,7 @@
 #include <bit>
 #include <glm/matrix.hpp>
 #include <limits>
+#include <random>
 
 #include "scene/error.h"
 
@@ -46,6 +47,23 @@ glm::dmat4 index_to_index(const VolumeInfo& from, const VolumeInfo& to) {
     glm::dmat4 map(to_index * glm::dmat3(from.index_to_world));
     map[3] = glm::dvec4(to_index * glm::dvec3(from.index_to_world[3] - to.index_to_world[3]), 1);
     return map;
+}
+
+std::vector<VoxelRegion> spread_probes(const VoxelRegion& whole, std::int64_t length, std::int64_t stride) {
+    const auto [width, height, depth] = whole.size;
+    const std::int64_t per_row = (width + length - 1) / length;
+    const std::int64_t places = per_row * height * depth;
+    std::mt19937_64 random;
+    std::vector<VoxelRegion> probes;
+    for (std::int64_t part = 0; part < places; part += stride) {
+        const auto choices = static_cast<std::uint64_t>(std::min(stride, places - part));
+        const std::int64_t place = part + static_cast<std::int64_t>(random() % choices);
+        const std::int64_t x = place % per_row * length;
+        const std::int64_t row = place / per_row;
+        probes.push_back(
+            {{x, row % height, row / height}, {std::min(length, width - x), 1, 1}, whole.channel, whole.frame});
+    }
+    return probes;
 }
 
 std::exception_ptr for_each_readable(std::size_t count, const std::function<void(std::size_t)>& read,

@@ -29,6 +29,10 @@ Levels finished_levels_of(const std::shared_ptr<const VoxelSource>& volume);
 /// Takes the indices of one grid to those of another.
 glm::dmat4 index_to_index(const VolumeInfo& from, const VolumeInfo& to);
 
+/// Cuts the rows of a whole volume into pieces of `length` voxels and takes one in every `stride`, each at a random
+/// place, since a regular pattern could fall in step with the data. Every call gives the same.
+std::vector<VoxelRegion> spread_probes(const VoxelRegion& whole, std::int64_t length, std::int64_t stride);
+
 /// Calls `read` with each index below `count` on all cores, and advances `progress` by one for each. It passes over
 /// those that throw FileError, and if all do returns one of the errors.
 std::exception_ptr for_each_readable(std::size_t count, const std::function<void(std::size_t)>& read,

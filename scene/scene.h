@@ -128,6 +128,8 @@ struct Scene {
     bool operator==(const Scene&) const = default;
 };
 
+inline bool holds_nothing(const Scene& scene) { return scene.volumes.empty() && scene.spheres.empty(); }
+
 /// A box that holds the visible volumes and the spheres.
 Box bounds(const Scene& scene);
 

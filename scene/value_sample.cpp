@@ -7,7 +7,6 @@
 #include <cmath>
 #include <functional>
 #include <iterator>
-#include <random>
 #include <utility>
 
 #include "scene/corners.h"
@@ -40,24 +39,9 @@ bool needs_a_survey(const Layer& layer) {
     return is_large(layer.voxels->info()) && decodes_in_chunks(layer.voxels->info());
 }
 
-/// Short pieces of rows that hold about `voxels` in all: one at a random place in each equal part of the volume, since
-/// a regular pattern could fall in step with the data.
-std::vector<VoxelRegion> spread_probes(const VoxelRegion& whole, std::int64_t voxels) {
-    const auto [width, height, depth] = whole.size;
-    const std::int64_t per_row = (width + probe_length - 1) / probe_length;
-    const std::int64_t places = per_row * height * depth;
-    const std::int64_t stride = std::max<std::int64_t>(voxel_count(whole.size) / voxels, 1);
-    std::mt19937_64 random;
-    std::vector<VoxelRegion> probes;
-    for (std::int64_t part = 0; part < places; part += stride) {
-        const auto choices = static_cast<std::uint64_t>(std::min(stride, places - part));
-        const std::int64_t place = part + static_cast<std::int64_t>(random() % choices);
-        const std::int64_t x = place % per_row * probe_length;
-        const std::int64_t row = place / per_row;
-        probes.push_back(
-            {{x, row % height, row / height}, {std::min(probe_length, width - x), 1, 1}, whole.channel, whole.frame});
-    }
-    return probes;
+/// Short pieces of rows that hold about `voxels` in all.
+std::vector<VoxelRegion> probes_holding(const VoxelRegion& whole, std::int64_t voxels) {
+    return spread_probes(whole, probe_length, std::max<std::int64_t>(voxel_count(whole.size) / voxels, 1));
 }
 
 using EntriesOf = std::function<std::vector<Entry>(const VoxelRegion&)>;
@@ -117,7 +101,7 @@ Box box_of(const VoxelBlock& block) { return {block.low() - 0.5, block.high() + 
 
 /// The first and the last voxel that shows in each probe.
 std::vector<Box> shown_in_probes(const Layer& layer, const std::function<bool(double)>& shows, Progress& progress) {
-    const std::vector<VoxelRegion> probes = spread_probes(whole_of(layer), sample_voxels);
+    const std::vector<VoxelRegion> probes = probes_holding(whole_of(layer), sample_voxels);
     progress.begin("Finding the outline", probes.size());
     tbb::concurrent_vector<Box> boxes;
     const auto read = [&](std::size_t i) {
@@ -212,11 +196,6 @@ ValueSample sample_values(const VoxelSource& voxels, std::int64_t channel, std::
     return sample_values(layer_on(voxels, VolumeKind::scalar, channel, frame), progress);
 }
 
-ValueSample sample_luminance(const VoxelSource& voxels, std::int64_t first_channel, std::int64_t frame,
-                             Progress& progress) {
-    return sample_values(layer_on(voxels, VolumeKind::rgb, first_channel, frame), progress);
-}
-
 ValueSample sample_values(const Layer& layer, Progress& progress) {
     if (needs_a_survey(layer)) return sample_survey(layer, survey_of(layer, progress), progress);
     const VoxelRegion whole = whole_of(layer);
@@ -224,7 +203,7 @@ ValueSample sample_values(const Layer& layer, Progress& progress) {
     // Probes cost more for each voxel than slabs do, so a third look takes everything.
     for (const std::int64_t voxels : {sample_voxels, sample_voxels * closer_look}) {
         if (voxel_count(whole.size) < 2 * voxels) break;
-        found = gather(spread_probes(whole, voxels), std::bind_front(runs_in, std::cref(layer)), progress).or_throw();
+        found = gather(probes_holding(whole, voxels), std::bind_front(runs_in, std::cref(layer)), progress).or_throw();
         if (found.count() - found.commonest().count >= fewest_telling_voxels) return found;
     }
     if (voxel_count(whole.size) <= most_voxels_read_whole) {

@@ -72,10 +72,6 @@ std::vector<ValueSample::Entry> finite_runs(std::span<const double> values);
 /// read.
 ValueSample sample_values(const VoxelSource& voxels, std::int64_t channel, std::int64_t frame, Progress& progress);
 
-/// Likewise for the luminance of three channels that hold red, green and blue.
-ValueSample sample_luminance(const VoxelSource& voxels, std::int64_t first_channel, std::int64_t frame,
-                             Progress& progress);
-
 /// Counts every voxel of a channel. Meant for label maps: its memory grows with the number of distinct values.
 /// Of a large volume it gives a sample, and the labels that the file names.
 ValueSample count_values(const VoxelSource& voxels, std::int64_t channel, std::int64_t frame, Progress& progress);

@@ -25,7 +25,7 @@ void draw_centred(std::string_view words, float y, ImU32 tint) {
 void draw_invitation(const Session& session) {
     const Scene& scene = session.document.scene;
     const float top = ImGui::GetWindowPos().y;
-    if (scene.volumes.empty() && scene.spheres.empty() && !session.activity()) {
+    if (holds_nothing(scene) && !session.activity()) {
         const float middle = top + ImGui::GetWindowHeight() / 2;
         ImGui::PushFont(bold_font());
         draw_centred("Drop a scan, a folder or a scene here", middle - em(1.2F), colour::text);

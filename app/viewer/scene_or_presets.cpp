@@ -17,8 +17,7 @@ bool has_extension(const fs::path& path, std::string_view extension) { return wi
 /// Our own preset files have a version, and so load as scenes with nothing in them.
 bool holds_own_presets(const fs::path& path, const Scene& scene) {
     std::vector<std::string> ignored_warnings;
-    return scene.volumes.empty() && scene.spheres.empty() &&
-           JsonFile(path, ignored_warnings).root().find("presets").has_value();
+    return holds_nothing(scene) && JsonFile(path, ignored_warnings).root().find("presets").has_value();
 }
 
 }  // namespace

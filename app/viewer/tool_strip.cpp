@@ -41,7 +41,7 @@ bool applies(const Session& session, MouseMode mode) {
         case MouseMode::navigate:
             break;
         case MouseMode::ruler:
-            return !scene.volumes.empty() || !scene.spheres.empty();
+            return !holds_nothing(scene);
         case MouseMode::lasso:
             return !scene.volumes.empty();
         case MouseMode::spheres:
@@ -145,8 +145,7 @@ void draw_tool_strip(Session& session) {
     if (key_pressed(GLFW_KEY_ESCAPE) && !escape_is_taken) switch_tool(session, MouseMode::navigate);
 
     const Scene& scene = session.document.scene;
-    const bool is_empty = scene.volumes.empty() && scene.spheres.empty();
-    if (!window_is_roomy() || (is_empty && session.mouse_mode == MouseMode::navigate)) return;
+    if (!window_is_roomy() || (holds_nothing(scene) && session.mouse_mode == MouseMode::navigate)) return;
     ImVec2 corner{ImGui::GetWindowPos().x + em(0.5F), ImGui::GetWindowPos().y + em(0.5F)};
     corner.y += float_over_picture("Tool strip", corner, {em(0.1875F), em(0.1875F)}, [&] { draw_buttons(session); });
     corner.y += em(0.25F);

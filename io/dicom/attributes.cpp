@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "io/bulk/header_text.h"
+#include "scene/box.h"
 
 namespace raylume::dicom {
 
@@ -47,8 +48,7 @@ std::vector<double> Attributes::numbers(const DcmTagKey& tag) const {
     std::vector<double> found;
     for (const std::string_view word : header_text::split(values, "\\ ")) {
         const std::optional<double> value = header_text::to_real(word);
-        constexpr double largest = 1e100;  // Leaves room to multiply and add them.
-        if (!value || !(std::abs(*value) <= largest)) return {};
+        if (!value || !(std::abs(*value) <= farthest_coordinate)) return {};
         found.push_back(*value);
     }
     return found;

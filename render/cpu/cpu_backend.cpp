@@ -13,7 +13,6 @@
 #include "render/cpu/cpu_store.h"
 #include "render/cpu/tile_drawer.h"
 #include "render/memory_modes.h"
-#include "render/pixel_means.h"
 #include "render/stopwatch.h"
 #include "scene/error.h"
 #include "scene/host_limits.h"
@@ -95,7 +94,6 @@ public:
         const auto start = Clock::now();
         const rays::Frame& frame = launch.frame;
         Image& image = static_cast<HostCanvas&>(canvas).image;
-        if (frees_means(launch)) means_ = std::vector<glm::vec4>();
         const std::size_t pixels = image.rgba.size() / 4;
         if (frame.keep_samples != 0 && means_.size() != pixels) means_ = std::vector<glm::vec4>(pixels);
         std::atomic<std::uint64_t> fetches = 0;
@@ -117,6 +115,8 @@ public:
             [&] { tbb::parallel_for(tbb::blocked_range<int>(0, columns * rows), draw, tbb::simple_partitioner()); });
         return {milliseconds_since(start), launch.counting ? fetches.load() : 0};
     }
+
+    void free_working_memory() override { means_ = std::vector<glm::vec4>(); }
 
 private:
     DeviceInfo info_;

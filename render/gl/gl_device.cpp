@@ -9,7 +9,6 @@
 #include "render/gl/gl_pool.h"
 #include "render/gl/gl_probes.h"
 #include "render/gl/gl_volume.h"
-#include "render/pixel_means.h"
 #include "scene/error.h"
 
 namespace raylume::gl {
@@ -228,7 +227,6 @@ LaunchReport GlDevice::cast(const Launch& launch, Canvas& canvas) {
     LaunchReport report;
     context_->run([&] {
         workshop_->programs.use(variant_for(info_, launch));
-        if (frees_means(launch)) means_.reset();
         if (launch.program < FIRST_PASS && launch.frame.keep_samples != 0) bind_means(launch.frame);
         bind_scene(launch);
         const GLuint picture = static_cast<const GlCanvas&>(canvas).texture();
@@ -236,6 +234,10 @@ LaunchReport GlDevice::cast(const Launch& launch, Canvas& canvas) {
         report = launch_and_wait(launch);
     });
     return report;
+}
+
+void GlDevice::free_working_memory() {
+    context_->run([&] { means_.reset(); });
 }
 
 std::unique_ptr<Probes> GlDevice::make_probes() { return make_gl_probes(*workshop_); }

@@ -6,7 +6,6 @@
 #include "render/opencl/opencl_pool.h"
 #include "render/opencl/opencl_probes.h"
 #include "render/opencl/opencl_volume.h"
-#include "render/pixel_means.h"
 
 namespace raylume::opencl {
 namespace {
@@ -184,7 +183,6 @@ cl::Event OpenClDevice::queue_cast(const Launch& launch, const cl::Buffer& pixel
         if (READS_GRADIENT_CACHE(launch.program))
             static_cast<const OpenClVolume*>(launch.volumes[0])->pass_gradients(kernel);
     }
-    if (frees_means(launch)) means_.reserve(context_, 0, "the pixels' means");
     if (launch.program < FIRST_PASS && frame.keep_samples != 0) {
         means_.reserve(context_, sizeof(cl_float4) * frame.width * frame.height, "the pixels' means");
     }
@@ -214,6 +212,10 @@ LaunchReport OpenClDevice::cast(const Launch& launch, Canvas& canvas) {
         return LaunchReport{.kernel_ms = milliseconds_of(drawn),
                             .fetches = std::uint64_t{fetches[1]} << 32 | fetches[0]};
     });
+}
+
+void OpenClDevice::free_working_memory() {
+    attempt("freeing the pixels' means", [&] { means_.reserve(context_, 0, "the pixels' means"); });
 }
 
 }  // namespace raylume::opencl

@@ -19,6 +19,7 @@ public:
     [[nodiscard]] std::unique_ptr<Canvas> make_canvas(int width, int height) override;
     [[nodiscard]] std::unique_ptr<Canvas> share_canvas(const WindowSurface& surface) override;
     LaunchReport cast(const Launch& launch, Canvas& canvas) override;
+    void free_working_memory() override;
     [[nodiscard]] std::unique_ptr<Probes> make_probes() override;
 
 private:

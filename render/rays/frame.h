@@ -99,6 +99,8 @@
 // The tricubic filter reaches a voxel further each way.
 #define CUBIC_SEGMENT_VOXELS 4.618f
 
+#define LIGHT_LEVELS 4  // Of the light volume's cells: see light_passes.h.
+
 // Larger than any length or value, and still finite, since OpenCL leaves min() and max() of infinities undefined.
 #define FAR_AWAY 3.0e38f
 

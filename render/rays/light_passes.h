@@ -8,8 +8,6 @@
 // cast     from first_gathered: occlusion and shadow just outside the surfaces
 // pack     smooths those into what rays read, in place of the opacities
 
-#define LIGHT_LEVELS 4
-
 FN vec3 cell_in_scene(RESOURCES, vec3 place) {
     return xyz(FRAME.pass_values[4]) * place.x + xyz(FRAME.pass_values[5]) * place.y +
            xyz(FRAME.pass_values[6]) * place.z + xyz(FRAME.pass_values[7]);

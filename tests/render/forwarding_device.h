@@ -24,6 +24,7 @@ public:
     std::unique_ptr<Canvas> make_canvas(int width, int height) override { return real_->make_canvas(width, height); }
     std::unique_ptr<Canvas> share_canvas(const WindowSurface& surface) override { return real_->share_canvas(surface); }
     LaunchReport cast(const Launch& launch, Canvas& canvas) override { return real_->cast(launch, canvas); }
+    void free_working_memory() override { real_->free_working_memory(); }
     std::unique_ptr<Probes> make_probes() override { return real_->make_probes(); }
     void load_kernel(const std::string& bytes) override { real_->load_kernel(bytes); }
     void use_builtin_kernel() override { real_->use_builtin_kernel(); }

@@ -146,7 +146,8 @@ TEST(ValueSample, WeighsLuminance) {
     const auto volume =
         made_volume({.channels = 4}, [](int, int, int, int grid) { return static_cast<std::uint8_t>(50 * grid); });
     Progress progress;
-    EXPECT_NEAR(sample_luminance(*volume, 1, 0, progress).max(), 0.2126 * 50 + 0.7152 * 100 + 0.0722 * 150, 1e-9);
+    const Layer colours{.voxels = volume, .kind = VolumeKind::rgb, .channel = 1};
+    EXPECT_NEAR(sample_values(colours, progress).max(), 0.2126 * 50 + 0.7152 * 100 + 0.0722 * 150, 1e-9);
 }
 
 }  // namespace

@@ -76,7 +76,7 @@ std::unique_ptr<Strip> make_recovery_strip(Session& session) { return std::make_
 
 void draw_first_screen(Session& session, FileDialog& dialog) {
     const Document& document = session.document;
-    const bool is_empty = document.scene.volumes.empty() && document.scene.spheres.empty();
+    const bool is_empty = holds_nothing(document.scene);
     const bool is_sample =
         document.title == builtin_volume_name && !document.is_modified() && !session.recent_files.empty();
     const ImVec2 corner = ImGui::GetWindowPos();

@@ -91,8 +91,7 @@ public:
     bool use(const Viewport& view) override {
         if (view.slice) return false;
         Scene& scene = session_.document.scene;
-        const bool is_empty = scene.volumes.empty() && scene.spheres.empty();
-        if (!session_.shows_cube || is_empty || !window_is_roomy()) return false;
+        if (!session_.shows_cube || holds_nothing(scene) || !window_is_roomy()) return false;
         const double inset = em(room + 0.3F);
         Cube cube{view.corner + glm::dvec2(view.size.x - inset, inset), glm::dmat3(scene.camera.inverse_view())};
 
