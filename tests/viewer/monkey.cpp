@@ -77,6 +77,7 @@ void Monkey::look_around() {
         await_frame(10s, frames);
         back_out();
     }
+    if (!show_device(hands_.news().backend + " 0")) hands_.await("the list of devices", [] { return false; });
     for (const char key : std::string_view("234567891")) hands_.press({key});
     for (const std::string& backend : cage_.backends) {
         const std::int64_t frames = hands_.news().frames;
@@ -167,17 +168,18 @@ void Monkey::back_out() {
     }
 }
 
-void Monkey::use_backend(const std::string& backend) {
-    const std::string row = backend + " 0";
+/// The devices are listed when their panel first shows, which loads every driver.
+bool Monkey::show_device(const std::string& row) {
     hands_.press("5");
-    if (!hands_.sees("Device")) return;
+    if (!hands_.sees("Device")) return false;
     const Point tab = middle_of(hands_.news().controls.at("Device"));
     hands_.click({tab.x, cage_.height / 2}, wheel_up, {}, 20);
-    // The devices are listed when the panel first shows.
-    if (hands_.wait(hands_.news().device_switches == 1 ? 60s : 0s, [&] { return hands_.sees(row) || sees_dialog(); }) &&
-        !sees_dialog()) {
-        hands_.click(row);
-    }
+    hands_.wait(hands_.news().device_switches == 1 ? 60s : 0s, [&] { return hands_.sees(row) || sees_dialog(); });
+    return hands_.sees(row) && !sees_dialog();
+}
+
+void Monkey::use_backend(const std::string& backend) {
+    if (const std::string row = backend + " 0"; show_device(row)) hands_.click(row);
 }
 
 bool Monkey::await_frame(std::chrono::milliseconds most, std::int64_t after) {

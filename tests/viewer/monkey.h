@@ -56,6 +56,7 @@ private:
     [[nodiscard]] bool sees_dialog() const;
     void close_popups();
     void back_out();
+    bool show_device(const std::string& row);
     void use_backend(const std::string& backend);
     bool await_frame(std::chrono::milliseconds most, std::int64_t after);
 
