@@ -81,6 +81,8 @@ Object::~Object() {
                     glDeleteTextures(1, &name_);
                     break;
                 case ObjectKind::program:
+                    // OpenGL keeps the program that is in use.
+                    if (std::cmp_equal(integer(GL_CURRENT_PROGRAM), name_)) glUseProgram(0);
                     glDeleteProgram(name_);
                     break;
                 case ObjectKind::query:

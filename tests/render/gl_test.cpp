@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <future>
+#include <optional>
 
 #include "render/cpu/cpu_backend.h"
 #include "render/gl/device_choice.h"
@@ -171,6 +172,24 @@ TEST_F(Gl, DrawsStraightIntoTheWindowsTexture) {
         glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, shown.rgba.data());
     });
     EXPECT_EQ(shown.rgba, open().render(scene, odd_width, odd_height).rgba);
+}
+
+TEST_F(Gl, ADeviceLeavesNothingInTheWindowsContext) {
+    const auto objects = [] {
+        int count = 0;
+        for (GLuint name = 1; name < 1000; ++name) {
+            count += glIsTexture(name) + glIsBuffer(name) + glIsProgram(name) + glIsShader(name) + glIsQuery(name);
+        }
+        return count;
+    };
+    context().run([&] {
+        const int before = objects();
+        std::optional<Renderer> renderer(gl::open_device({.backend = "gl", .for_window = true}));
+        renderer->render(wavy_scene(), odd_width, odd_height, {.samples = 2});
+        EXPECT_GT(objects(), before);
+        renderer.reset();
+        EXPECT_EQ(objects(), before);
+    });
 }
 
 TEST_F(Gl, WithoutTheWindowsContextItSharesNothing) {
