@@ -110,9 +110,14 @@ TEST(Soak, AMonkeyBreaksNothingAndMemoryComesBack) {
     }
 
     Monkey monkey(hands, cage, seed);
+    // Only a frame brings a new reading of the device's memory, and the last may be of a back end that was just left.
+    const auto settle = [&] {
+        hands.wait(is_long ? 3s : 0s, [] { return false; });
+        monkey.tidy_up();
+    };
     monkey.look_around();
     monkey.tidy_up();
-    hands.wait(is_long ? 3s : 0s, [] { return false; });
+    settle();
     const Holdings host = holdings_of(viewer.program().id());
     const std::uint64_t in_use = news.device_bytes_in_use;
     const auto start = std::chrono::steady_clock::now();
@@ -139,10 +144,11 @@ TEST(Soak, AMonkeyBreaksNothingAndMemoryComesBack) {
 
     // Drivers keep the programs that they have compiled, and pools of threads grow to their size.
     const std::int64_t slack = (is_long ? 64 : 16) * mib;
-    // Over a long run, what NVIDIA's driver reports also rises and falls in steps of 64 MiB.
+    // With `gl`, what NVIDIA's driver reports rises in steps of about 64 MiB.
     const std::uint64_t device_slack = (is_long ? 128 : 16) * mebibyte;
     // A sanitizer keeps what is freed, and finds leaks itself.
     constexpr bool counts_bytes = RAYLUME_SANITIZED == 0;
+    settle();
     Holdings now;
     hands.wait(10s, [&] {
         now = holdings_of(viewer.program().id());
