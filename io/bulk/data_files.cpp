@@ -13,12 +13,21 @@ namespace raylume {
 namespace fs = std::filesystem;
 namespace {
 
+/// The system ends a name at a zero byte, so one inside it would lead to another file. At its end they are padding.
+fs::path path_beside(const fs::path& header, std::string_view name) {
+    name = name.substr(0, name.find_last_not_of('\0') + 1);
+    if (name.find('\0') != std::string_view::npos) {
+        throw Error(fmt::format("the file name {} holds a zero byte", header_text::quote(name)));
+    }
+    return header.parent_path() / name;
+}
+
 /// A few bytes of header can name a million files, so they are looked for before their paths fill memory.
 void add_file(std::vector<fs::path>& files, const fs::path& header, std::string_view name) {
     constexpr std::size_t longest_name = 4096;
     constexpr std::size_t taken_on_trust = 64;
     if (name.size() > longest_name) throw Error(fmt::format("{} is too long a file name", header_text::quote(name)));
-    files.push_back(header.parent_path() / name);
+    files.push_back(path_beside(header, name));
     if (files.size() % taken_on_trust != 0) return;
     std::error_code unknown;
     const auto missing = [&](const fs::path& file) { return !fs::exists(file, unknown); };
@@ -28,7 +37,7 @@ void add_file(std::vector<fs::path>& files, const fs::path& header, std::string_
 }  // namespace
 
 std::optional<fs::path> find_beside(const fs::path& header, std::string_view name) {
-    fs::path exact = header.parent_path() / name;
+    fs::path exact = path_beside(header, name);
     std::error_code failure;
     if (fs::exists(exact, failure)) return exact;
     const std::string wanted = header_text::lower(exact.filename().string());
@@ -40,7 +49,7 @@ std::optional<fs::path> find_beside(const fs::path& header, std::string_view nam
 }
 
 fs::path data_file_path(const fs::path& header, std::string_view name) {
-    return find_beside(header, name).value_or(header.parent_path() / name);
+    return find_beside(header, name).value_or(path_beside(header, name));
 }
 
 std::vector<fs::path> numbered_files(const fs::path& header, std::string_view pattern, std::int64_t first,

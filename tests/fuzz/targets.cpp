@@ -210,7 +210,8 @@ bool run(const Target& target, std::string_view bundle, const fs::path& folder) 
         // Readers pass on any exception's message, but that of a library's own check means nothing to a user.
         for (const char* words : {"_M_", "basic_string", "::at", "bad optional", "std::", "json.exception"}) {
             const bool said = std::string_view(refusal.what()).find(words) != std::string_view::npos;
-            if (said && bundle.find(words) == std::string_view::npos) throw std::logic_error(refusal.what());
+            // The input may be quoted, and an escape such as \b can supply the first letter.
+            if (said && bundle.find(words + 1) == std::string_view::npos) throw std::logic_error(refusal.what());
         }
     }
     return true;

@@ -85,6 +85,10 @@ TEST_F(Limits, AMillionDataFilesAreLookedForBeforeTheyAreListed) {
     EXPECT_TRUE(refused(folder.write("a.nhdr", nrrd("1 1 2000000", "data file: s%d 1 2000000 1")), "1 to 1048576"));
     const std::string long_names = fmt::format("data file: {}%d 1 1000000 1", std::string(5000, 's'));
     EXPECT_TRUE(refused(folder.write("a.nhdr", nrrd("1 1 1000000", long_names)), "too long a file name"));
+    const std::string cut_short = fmt::format("a.nhdr{}%d 1 1000000 1", '\0');
+    EXPECT_TRUE(refused(folder.write("a.nhdr", nrrd("1 1 1000000", "data file: " + cut_short)), "a zero byte"));
+    const std::string slices = "NDims = 3\nDimSize = 1 1 1000000\nElementType = MET_UCHAR\nElementDataFile = ";
+    EXPECT_TRUE(refused(folder.write("a.mhd", slices + cut_short), "a zero byte"));
     const std::string spare = "NDims = 3\nDimSize = 1 1 1\nElementType = MET_UCHAR\nElementDataFile = s%d 1 1000000";
     EXPECT_EQ(value_at(open(folder, "a.mhd", spare), {}), '1') << "MetaImage may number more than it needs";
 }

@@ -189,6 +189,8 @@ TEST_F(Nrrd, JoinsListsOfFiles) {
         same_voxels(read_detached(basics(volume, "raw") + "byte skip: 2\ndata file: s %03d.raw 12 2 -2\n"), volume));
     EXPECT_TRUE(same_voxels(read_detached(basics(volume, "gzip") + "data file: LIST\n" + names + "\n"), volume));
     EXPECT_TRUE(same_voxels(read_detached(basics(volume, "raw") + "data file: half%d 0 1 1 3\n"), volume));
+    const std::string padded = std::string("data file: LIST 3\nhalf0\nhalf1") + '\0';
+    EXPECT_TRUE(same_voxels(read_detached(basics(volume, "raw") + padded), volume));
     const auto listing = [&](const std::string& field) {
         return folder.write("b.nhdr", basics(volume, "raw") + "data file: " + field);
     };
