@@ -208,10 +208,10 @@ bool run(const Target& target, std::string_view bundle, const fs::path& folder) 
         return true;
     } catch (const Error& refusal) {
         // Readers pass on any exception's message, but that of a library's own check means nothing to a user.
-        for (const char* words : {"_M_", "basic_string", "::at", "bad optional", "std::", "json.exception"}) {
+        // None starts with a letter that could end an escape in quoted input, as the b of basic_string does in \b.
+        for (const char* words : {"_M_", "sic_string", "::at", "optional access", "std::", "json.exception"}) {
             const bool said = std::string_view(refusal.what()).find(words) != std::string_view::npos;
-            // The input may be quoted, and an escape such as \b can supply the first letter.
-            if (said && bundle.find(words + 1) == std::string_view::npos) throw std::logic_error(refusal.what());
+            if (said && bundle.find(words) == std::string_view::npos) throw std::logic_error(refusal.what());
         }
     }
     return true;
