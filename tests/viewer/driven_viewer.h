@@ -47,7 +47,7 @@ public:
     /// The first line with `text` that was logged after the one that this last returned.
     std::string await_log(std::string_view text);
     void await_title(const std::string& title);
-    /// Waits until the window shows what the cpu back end draws of the scene.
+    /// Moves the mouse off the picture, and waits until the window shows what the cpu back end draws of the scene.
     void await_picture(const Scene& scene);
     /// With RAYLUME_TEST_SHOTS set, leaves a screenshot of the window in that folder.
     void leave_shot(const std::string& name);
@@ -65,6 +65,7 @@ private:
     void await(const std::string& what, const std::function<bool()>& condition);
     std::string xdotool(std::vector<std::string> arguments) const;
     [[nodiscard]] std::optional<Rectangle> find_control(const std::string& name) const;
+    void point_at(int x, int y);
     void point_at(const std::string& control);
 
     std::filesystem::path folder_;

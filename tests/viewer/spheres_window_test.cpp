@@ -43,18 +43,18 @@ TEST_F(SpheresWindow, NamesSelectsHidesAndColoursAtoms) {
     DrivenViewer viewer(folder.path(), {"s.json"});
     viewer.click("Water");
     viewer.await_log("at rest");
-    viewer.click("Picture");
-    viewer.await_control("CA (C), LYS 42, chain A");
-    viewer.await_control("Select nothing");
     viewer.click("Colour by");
     viewer.click("b_factor");
     viewer.await_control("Colour map");
+    viewer.click("Picture");
+    viewer.await_control("Select nothing");
 
     const Scene saved = viewer.saved_scene();
     const auto& atoms = std::get<Atoms>(saved.spheres.at(0));
     EXPECT_THAT(atoms.hidden.residues, ElementsAre("water"));
     EXPECT_THAT(atoms.selected.residues, ElementsAre("A:42"));
     EXPECT_EQ(atoms.colour_by, "b_factor");
+    viewer.await_control("CA (C), LYS 42, chain A");
     viewer.await_picture(saved);
 }
 
