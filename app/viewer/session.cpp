@@ -158,7 +158,11 @@ bool Session::at_rest() const {
 }
 
 std::optional<Activity> Session::activity() const {
-    return loading_.running() ? loading_.activity() : drawing_->activity();
+    if (loading_.running()) return loading_.activity();
+    if (std::optional<Activity> drawing = drawing_->activity()) return drawing;
+    // A loaded scene is requested only at the frame's end, and can be cancelled meanwhile.
+    const bool awaits_request = replaced_ && goal.width > 0 && (!requested_ || requested_->epoch != epoch_);
+    return awaits_request ? std::optional(Activity{{}, Clock::now()}) : std::nullopt;
 }
 
 bool Session::can_cancel() const { return loading_.running() || drawing_->running_task() || can_revert(); }

@@ -416,6 +416,21 @@ TEST_F(Viewer, ASlowLoadShowsProgressAndCanBeCancelled) {
     viewer.await_picture(balls_scene);
 }
 
+TEST_F(Viewer, EscapeCancelsAFileThatIsLoadedAndNotYetOnItsWayToTheDevice) {
+    DrivenViewer viewer(folder.path(), {"balls.json", "--backend", "cpu", "--cores", "1"});
+    viewer.await_picture(balls_scene);
+    viewer.await_sleep();
+    // A minimised window loads but does not draw, so the key meets the new scene's very first frame.
+    viewer.window().set_minimised(true);
+    viewer.window().drop(folder.write("slow.json", R"({"version": 1, "volumes": [{"path": "builtin:phantom-1024"}]})"));
+    viewer.await_log("loaded slow.json");
+    viewer.press("Escape");
+    viewer.await_sleep();
+    viewer.window().set_minimised(false);
+    viewer.await_log("cancelled");
+    EXPECT_EQ(viewer.saved_scene(), balls_scene);
+}
+
 TEST_F(Viewer, WithNoDisplayItPointsToRender) {
     Process program(
         {"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "XDG_RUNTIME_DIR", program_path(), balls_file});
