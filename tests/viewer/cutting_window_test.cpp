@@ -38,17 +38,12 @@ protected:
         return {place.x, place.y};
     }
 
-    void move_to(const dvec2& pixel) {
-        viewer.use_mouse({"mousemove", "--window", std::to_string(viewer.window().id),
-                          std::to_string(std::lround(pixel.x)), std::to_string(std::lround(pixel.y))});
-    }
-
     /// The button stays down. Moves that come within one frame count as one, so each waits for a frame.
     void press_along(const std::vector<dvec2>& path) {
-        move_to(path.front());
+        viewer.point_at(path.front());
         viewer.use_mouse({"mousedown", "1"});
         for (const dvec2& pixel : std::span(path).subspan(1)) {
-            move_to(pixel);
+            viewer.point_at(pixel);
             viewer.press("F11");
         }
     }
@@ -171,7 +166,7 @@ TEST_F(Cutting, TheCubeTheKeysAndADoubleClickAimTheCamera) {
     EXPECT_EQ(direction(), dvec3(-1, 0, 0));
 
     const dvec3 on_the_block(-0.2, 1.5, 6);
-    move_to(pixel_of(from_the_side, on_the_block));
+    viewer.point_at(pixel_of(from_the_side, on_the_block));
     Scene focused;
     // On a busy machine two clicks can be too far apart to count as one.
     EXPECT_TRUE(eventually([&] {

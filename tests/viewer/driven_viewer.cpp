@@ -112,13 +112,14 @@ void DrivenViewer::press(const std::string& keys) { xdotool({"key", keys}); }
 
 void DrivenViewer::type(const std::string& text) { xdotool({"type", "--delay", "1", "--", text}); }
 
-void DrivenViewer::point_at(int x, int y) {
-    xdotool({"mousemove", "--window", std::to_string(window_.id), std::to_string(x), std::to_string(y)});
+void DrivenViewer::point_at(const glm::dvec2& place) {
+    xdotool({"mousemove", "--window", std::to_string(window_.id), std::to_string(std::lround(place.x)),
+             std::to_string(std::lround(place.y))});
 }
 
 void DrivenViewer::point_at(const std::string& control) {
     const Rectangle place = await_control(control);
-    point_at(place.x + place.width / 2, place.y + place.height / 2);
+    point_at(glm::ivec2(place.x + place.width / 2, place.y + place.height / 2));
 }
 
 void DrivenViewer::click(const std::string& control, int button) {
@@ -221,7 +222,7 @@ void DrivenViewer::await_picture(const Scene& scene) {
     constexpr double tolerance = 0.1;
     const std::unique_ptr<Renderer> renderer = open_renderer({.backend = "cpu"}).renderer;
     // Where no tooltip or atom's name comes up to cover it. GLFW would not report a move to (0, 0).
-    point_at(1, 1);
+    point_at(glm::dvec2(1, 1));
     Image expected;
     await("the scene's picture", [&] {
         Image shown = picture();

@@ -1,4 +1,5 @@
 #pragma once
+#include <glm/vec2.hpp>
 #include <string_view>
 
 #include "scene/scene.h"
@@ -23,6 +24,8 @@ public:
     /// xdotool's names, such as "ctrl+o".
     void press(const std::string& keys);
     void type(const std::string& text);
+    /// At the nearest pixel of the window.
+    void point_at(const glm::dvec2& place);
     /// Buttons are 1 for left, 3 for right, and 4 and 5 for the wheel.
     void click(const std::string& control, int button = 1);
     /// Replaces the number in a field or, with `is_slider`, in a slider.
@@ -65,7 +68,6 @@ private:
     void await(const std::string& what, const std::function<bool()>& condition);
     std::string xdotool(std::vector<std::string> arguments) const;
     [[nodiscard]] std::optional<Rectangle> find_control(const std::string& name) const;
-    void point_at(int x, int y);
     void point_at(const std::string& control);
 
     std::filesystem::path folder_;

@@ -288,10 +288,9 @@ TEST_F(Viewer, AClickPicksWhatIsUnderThePointerAtAFractionalScale) {
     const glm::dvec3 centre{-1, 0, 2};
     const glm::dvec3 point = centre + 1.5 * glm::normalize(balls_scene.camera.position - centre);
     const double pixels_a_unit = area.height / (2 * std::tan(std::numbers::pi / 12) * (point.y + 20));
-    viewer.use_mouse({"mousemove", "--window", std::to_string(viewer.window().id),
-                      std::to_string(std::lround(area.x + area.width / 2.0 + point.x * pixels_a_unit)),
-                      std::to_string(std::lround(area.y + area.height / 2.0 - point.z * pixels_a_unit)), "click",
-                      "--repeat", "2", "--delay", "20", "1"});
+    viewer.point_at(glm::dvec2(area.x + area.width / 2.0 + point.x * pixels_a_unit,
+                               area.y + area.height / 2.0 - point.z * pixels_a_unit));
+    viewer.use_mouse({"click", "--repeat", "2", "--delay", "20", "1"});
     EXPECT_TRUE(eventually([&] { return viewer.picture().rgba.at(4 * (area.height / 2 * 600UL + 300)) > 240; }));
     EXPECT_LT(glm::distance(viewer.saved_scene().camera.target, point), 2 / pixels_a_unit);
 }
